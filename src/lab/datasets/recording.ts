@@ -14,6 +14,8 @@ export interface LabelledRecording {
   readonly path: string;
   /** By frame index. An empty list means "no target"; a missing frame was not labelled. */
   readonly labels: ReadonlyMap<number, readonly Label[]>;
+  /** By frame index: regions marked "do not score". What lies in one is neither a target nor background. */
+  readonly ignored?: ReadonlyMap<number, readonly Box[]>;
   readonly split?: string;
   readonly distance?: string;
   /** The place where it was filmed, so that one place can be left out of training. */

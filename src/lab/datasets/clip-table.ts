@@ -1,0 +1,33 @@
+// `clips.csv`: each clip's split, distance and scene.
+import { parse } from 'csv-parse/sync';
+import { InputError } from '../../core/errors.js';
+import { readText } from './label-files.js';
+import type { LabelledRecording } from './recording.js';
+
+export type ClipFacts = Pick<LabelledRecording, 'split' | 'distance' | 'scene'>;
+
+/** By clip name in upper case. */
+export function readClipTable(path: string): Map<string, ClipFacts> {
+  const rows = rowsOf(path);
+  const headerAt = rows.findIndex((row) => row.includes('clip') && row.includes('split'));
+  const header = rows[headerAt];
+  if (!header) throw new InputError(`${path}: needs a header row with the columns "clip" and "split"`);
+  const clips = new Map<string, ClipFacts>();
+  for (const row of rows.slice(headerAt + 1)) {
+    const cell = (column: string): string | undefined => row[header.indexOf(column)] || undefined;
+    const name = cell('clip')?.toUpperCase();
+    if (!name) continue;
+    if (clips.has(name)) throw new InputError(`${path}: ${name} is listed twice`);
+    clips.set(name, { split: cell('split'), distance: cell('distance'), scene: cell('drone_scene') });
+  }
+  return clips;
+}
+
+function rowsOf(path: string): string[][] {
+  const text = readText(path).toLowerCase();
+  try {
+    return parse(text, { delimiter: [',', ';', '\t'], trim: true, relax_column_count: true, relax_quotes: true });
+  } catch (error) {
+    throw new InputError(`${path}: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,23 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { isFolder, namesIn } from './label-files.js';
+
+/** The SHA-256 of a recording's bytes (for a folder, its frames' in order), which outlives renaming. */
+export async function fingerprint({ path }: { readonly path: string }): Promise<string> {
+  const hash = createHash('sha256');
+  const files = isFolder(path)
+    ? namesIn(path)
+        .filter((name) => /\.(png|jpe?g|tiff?|webp|bmp|pgm)$/i.test(name))
+        .map((name) => join(path, name))
+    : [path];
+  for (const file of files) {
+    try {
+      for await (const chunk of createReadStream(file)) hash.update(chunk);
+    } catch (error) {
+      throw new InputError(`${file}: cannot be read (${(error as NodeJS.ErrnoException).code})`);
+    }
+  }
+  return hash.digest('hex');
+}

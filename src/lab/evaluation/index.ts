@@ -1,0 +1,8 @@
+export type { IncidentScores } from './incidents.js';
+export {
+  type DetectionScores,
+  type Figures,
+  type ScoredRecording,
+  type ScoreOptions,
+  scoreDetections,
+} from './score.js';
