@@ -10,7 +10,7 @@ export type ClipFacts = Pick<LabelledRecording, 'split' | 'distance' | 'scene'>;
 export function readClipTable(path: string): Map<string, ClipFacts> {
   const rows = rowsOf(path);
   const headerAt = rows.findIndex((row) => row.includes('clip') && row.includes('split'));
-  const header = rows[headerAt];
+  const header = rows[headerAt]?.map((column) => column.replace(/[\s-]/g, '_'));
   if (!header) throw new InputError(`${path}: needs a header row with the columns "clip" and "split"`);
   const clips = new Map<string, ClipFacts>();
   for (const row of rows.slice(headerAt + 1)) {

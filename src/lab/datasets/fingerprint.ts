@@ -1,17 +1,13 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { isFolder, namesIn } from './label-files.js';
+import { isFolder } from './label-files.js';
+import { picturesIn } from './pictures.js';
 
 /** The SHA-256 of a recording's bytes (for a folder, its frames' in order), which outlives renaming. */
 export async function fingerprint({ path }: { readonly path: string }): Promise<string> {
   const hash = createHash('sha256');
-  const files = isFolder(path)
-    ? namesIn(path)
-        .filter((name) => /\.(png|jpe?g|tiff?|webp|bmp|pgm)$/i.test(name))
-        .map((name) => join(path, name))
-    : [path];
+  const files = isFolder(path) ? picturesIn(path) : [path];
   for (const file of files) {
     try {
       for await (const chunk of createReadStream(file)) hash.update(chunk);

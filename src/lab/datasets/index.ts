@@ -1,7 +1,13 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import type { ClassNames } from './class-names.js';
+import { findCocoFiles, readCoco } from './coco.js';
 import { findHalmstad, readHalmstad } from './halmstad.js';
+import { isFolder } from './label-files.js';
+import { findMotSequences, readMotSequence } from './mot.js';
 import type { LabelledRecording } from './recording.js';
+import { findYoloSettings, readYoloFolder, readYoloSettings } from './yolo.js';
 
 export type { ClassNames } from './class-names.js';
 export { fingerprint } from './fingerprint.js';
@@ -17,9 +23,12 @@ export interface DatasetOptions {
 
 /** Reads labelled recordings, working the format out from the folder or file. */
 export async function loadDataset(path: string, options: DatasetOptions = {}): Promise<LabelledRecording[]> {
-  const folder = findHalmstad(path);
-  if (!folder) throw new InputError(`${path}: found no labels`);
-  let recordings = readHalmstad(folder, options.classes);
+  let recordings = await (isFolder(path) ? readFolder : readFile)(path, options.classes);
+  if (recordings.length === 0) {
+    throw new InputError(
+      `${path}: found no recordings with Halmstad (*_LABELS.mat), COCO, YOLO or MOTChallenge labels`,
+    );
+  }
   for (const key of ['split', 'scene'] as const) {
     const wanted = options[key];
     if (wanted === undefined) continue;
@@ -30,4 +39,29 @@ export async function loadDataset(path: string, options: DatasetOptions = {}): P
     }
   }
   return recordings;
+}
+
+async function readFolder(root: string, classes: ClassNames | undefined): Promise<LabelledRecording[]> {
+  const clips = findHalmstad(root);
+  if (clips) return readHalmstad(clips, classes);
+  const sequences = findMotSequences(root);
+  if (sequences.length > 0) return sequences.map((folder) => readMotSequence(folder, root, classes));
+  const settings = findYoloSettings(root);
+  if (settings) return readYoloSettings(settings, classes);
+  const cocoFiles = findCocoFiles(root);
+  if (cocoFiles.length === 0) return readYoloFolder(root, classes);
+  const splits: LabelledRecording[][] = [];
+  for (const file of cocoFiles) splits.push(await readCoco(file, root, classes));
+  return splits.flat();
+}
+
+async function readFile(path: string, classes: ClassNames | undefined): Promise<LabelledRecording[]> {
+  if (!existsSync(path)) throw new InputError(`${path}: no such file or folder`);
+  const folder = dirname(resolve(path));
+  // These files lie one level down in their datasets.
+  const root = /^(annotations|gt)$/i.test(basename(folder)) ? dirname(folder) : folder;
+  if (/\.ya?ml$/i.test(path)) return readYoloSettings(path, classes);
+  if (/\.json$/i.test(path)) return readCoco(path, root, classes);
+  if (/^(gt\.txt|seqinfo\.ini)$/.test(basename(path))) return [readMotSequence(root, root, classes)];
+  throw new InputError(`${path}: give a dataset's folder, its data.yaml, a COCO .json file or a gt.txt`);
 }

@@ -1,5 +1,7 @@
 // Reading label files, with faults as messages that name the file.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { ZodType } from 'zod';
 import { InputError } from '../../core/errors.js';
 
 export const MAX_TEXT_BYTES = 256 * 2 ** 20;
@@ -11,7 +13,7 @@ export function isFolder(path: string): boolean {
 /** Sorted, without the hidden files that macOS and editors leave behind. */
 export function namesIn(folder: string): string[] {
   return explained(folder, () => readdirSync(folder))
-    .filter((name) => !name.startsWith('.') && name !== '__MACOSX')
+    .filter(isShown)
     .sort();
 }
 
@@ -38,4 +40,56 @@ function explained<T>(path: string, action: () => T): T {
     const { code } = error as NodeJS.ErrnoException;
     throw new InputError(`${path}: ${code === 'ENOENT' ? 'no such file or folder' : `cannot be read (${code})`}`);
   }
+}
+
+/** `folder` and the folders in it, down to `depth` levels. */
+export function foldersUnder(folder: string, depth: number): string[] {
+  if (depth === 0) return [folder];
+  const inner = explained(folder, () => readdirSync(folder, { withFileTypes: true }))
+    .filter((entry) => isShown(entry.name) && !entry.isFile())
+    .map((entry) => join(folder, entry.name));
+  return [
+    folder,
+    ...inner
+      .filter(isFolder)
+      .sort()
+      .flatMap((path) => foldersUnder(path, depth - 1)),
+  ];
+}
+
+/** A path as a label file gives it, which may have been written on Windows or on another machine. */
+export function findPath(given: string, bases: readonly string[]): string | undefined {
+  return bases.map((base) => resolve(base, given.replaceAll('\\', '/'))).find(existsSync);
+}
+
+export interface Line {
+  readonly text: string;
+  /** File and line number, for messages. */
+  readonly where: string;
+}
+
+/** Trimmed, without empty lines and `#` comments. */
+export function readLines(path: string): Line[] {
+  return readText(path)
+    .split(/\r\n?|\n/)
+    .map((text, index) => ({ text: text.trim(), where: `${path}, line ${index + 1}` }))
+    .filter(({ text }) => text !== '' && !text.startsWith('#'));
+}
+
+export function numberIn(line: Line, field: string): number {
+  const value = /^[-+]?[\d.]+(e[-+]?\d+)?$/i.test(field) ? Number(field) : Number.NaN;
+  if (Number.isFinite(value)) return value;
+  throw new InputError(`${line.where}: ${JSON.stringify(field.slice(0, 40))} is not a number such as 12 or 0.5`);
+}
+
+/** Checks a parsed JSON or YAML document, and names its first fault. */
+export function checked<T>(schema: ZodType<T>, document: unknown, path: string): T {
+  const result = schema.safeParse(document);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new InputError(`${path}: ${issue!.path.join('.') || 'its content'}: ${issue!.message}`);
+}
+
+function isShown(name: string): boolean {
+  return !name.startsWith('.') && name !== '__MACOSX';
 }

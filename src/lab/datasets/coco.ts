@@ -1,0 +1,162 @@
+// COCO annotation files. Images that share a `video_id` and a folder of their own are one recording.
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { z } from 'zod';
+import type { Box } from '../../core/box.js';
+import { InputError } from '../../core/errors.js';
+import { type ClassNames, classOf } from './class-names.js';
+import { checked, findPath, foldersUnder, namesIn, readText } from './label-files.js';
+import { pictureSize, picturesIn } from './pictures.js';
+import type { Label, LabelledRecording } from './recording.js';
+import { splitNamedBy } from './split-names.js';
+
+const id = z.union([z.string(), z.number()]).transform(String);
+const number = z.union([z.number(), z.string().trim().min(1).transform(Number)]).pipe(z.number());
+const size = number.refine((pixels) => pixels > 0, 'the box has no area');
+const flag = z.union([z.boolean(), number]).nullish();
+const cocoSchema = z.object({
+  images: z.array(
+    z.object({
+      id,
+      file_name: z.string().min(1),
+      width: number.nullish(),
+      height: number.nullish(),
+      video_id: id.nullish(),
+    }),
+  ),
+  annotations: z.array(
+    z.object({
+      image_id: id,
+      category_id: id,
+      bbox: z.tuple([number, number, size, size]),
+      iscrowd: flag,
+      ignore: flag,
+      track_id: number.nullish(),
+    }),
+  ),
+  categories: z.array(z.object({ id, name: z.string() })).default([]),
+});
+
+interface Picture {
+  readonly path: string;
+  readonly video: string | undefined;
+  readonly labels: Label[];
+  readonly ignored: Box[];
+}
+
+/** The JSON files at most one folder down that speak of annotations. COCO's own captions have no boxes. */
+export function findCocoFiles(root: string): string[] {
+  return foldersUnder(root, 1)
+    .flatMap((folder) =>
+      namesIn(folder)
+        .filter((name) => /^(?!captions_|person_keypoints_).*\.json$/i.test(name))
+        .map((name) => join(folder, name)),
+    )
+    .filter(
+      (path) => /coco|annotations|instances/i.test(relative(root, path)) || readText(path).includes('"annotations"'),
+    );
+}
+
+export async function readCoco(path: string, root: string, classes?: ClassNames): Promise<LabelledRecording[]> {
+  const { images, annotations, categories } = checked(cocoSchema, parseJson(path), path);
+  const bases = pictureFolders(path);
+  const pictures = new Map<string, Picture>();
+  for (const image of images) {
+    if (pictures.has(image.id)) throw new InputError(`${path}: two images have the id ${image.id}`);
+    const found = findPath(image.file_name, bases);
+    if (!found)
+      throw new InputError(
+        `${path}: cannot find the image ${JSON.stringify(image.file_name)} beside it or under images/`,
+      );
+    const { width, height } = await pictureSize(found);
+    if ((image.width || width) !== width || (image.height || height) !== height) {
+      throw new InputError(
+        `${found}: is ${width}x${height}, but was labelled at ${image.width}x${image.height} in ${path}`,
+      );
+    }
+    pictures.set(image.id, { path: found, video: image.video_id ?? undefined, labels: [], ignored: [] });
+  }
+
+  const names = new Map(categories.map(({ id, name }) => [id, name]));
+  for (const {
+    image_id,
+    category_id,
+    bbox: [x, y, width, height],
+    iscrowd,
+    ignore,
+    track_id,
+  } of annotations) {
+    const picture = pictures.get(image_id);
+    if (!picture) throw new InputError(`${path}: an annotation names image ${image_id}, which "images" lacks`);
+    const cameraClass = classOf(names.get(category_id) ?? category_id, classes, path);
+    const box = { x, y, width, height };
+    if (cameraClass === 'ignore') continue;
+    if (iscrowd || ignore) picture.ignored.push(box);
+    else
+      picture.labels.push({
+        class: cameraClass,
+        box,
+        ...(typeof track_id === 'number' && track_id >= 0 && { track: track_id }),
+      });
+  }
+
+  const split = splitNamedBy(basename(path), relative(root, dirname(path)));
+  return recordingsOf([...pictures.values()]).map((recording) => ({
+    name: relative(root, recording.path).replaceAll(sep, '/') || basename(recording.path),
+    split,
+    ...recording,
+  }));
+}
+
+function parseJson(path: string): unknown {
+  const text = readText(path);
+  if (/^\s*\[/.test(text))
+    throw new InputError(`${path}: is a list of results; labels need "images" and "annotations"`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${path}: not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`);
+  }
+}
+
+/** Where COCO itself, CVAT, Roboflow and FiftyOne keep the images. A split's own folder goes first, as names recur. */
+function pictureFolders(path: string): string[] {
+  const subset = basename(path).replace(/^instances_|\.json$/gi, '');
+  const [here, above] = [dirname(resolve(path)), dirname(dirname(resolve(path)))];
+  const within = (folder: string): string[] => [
+    join(folder, 'images', subset),
+    join(folder, subset),
+    folder,
+    join(folder, 'images'),
+    join(folder, 'data'),
+  ];
+  return [...within(here), ...within(above)];
+}
+
+function recordingsOf(pictures: readonly Picture[]): Pick<LabelledRecording, 'path' | 'labels' | 'ignored'>[] {
+  const byFolder = new Map<string, Picture[]>();
+  for (const picture of pictures) {
+    if (!byFolder.get(dirname(picture.path))?.push(picture)) byFolder.set(dirname(picture.path), [picture]);
+  }
+  const recording = (
+    path: string,
+    frames: readonly (readonly [number, Picture])[],
+  ): ReturnType<typeof recordingsOf>[number] => ({
+    path,
+    labels: new Map(frames.map(([frame, { labels }]) => [frame, labels])),
+    ignored: new Map(frames.map(([frame, { ignored }]) => [frame, ignored])),
+  });
+  return [...byFolder].flatMap(([folder, inside]) => {
+    const isSequence = inside.every(({ video }) => video !== undefined && video === inside[0]!.video);
+    if (!isSequence) return inside.map((picture) => recording(picture.path, [[0, picture]]));
+    // Tools disagree on whether `frame_id` starts at 0, so a frame's index is its place in the folder.
+    const frames = new Map(picturesIn(folder).map((path, frame) => [path, frame]));
+    return recording(
+      folder,
+      inside.map((picture) => {
+        const frame = frames.get(picture.path);
+        if (frame === undefined) throw new InputError(`${picture.path}: is not among the frames of its folder`);
+        return [frame, picture] as const;
+      }),
+    );
+  });
+}
