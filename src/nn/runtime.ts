@@ -1,0 +1,24 @@
+import { createRequire } from 'node:module';
+import { toBinary } from '@bufbuild/protobuf';
+import { type ModelProto, ModelProtoSchema } from 'onnx-buf';
+import type * as OnnxRuntime from 'onnxruntime-node';
+
+/** Failures arrive as exceptions, so the runtime need not print them too. */
+const LOG_FATAL_ONLY = 4;
+
+/** Loads the native library on first use. */
+export function runtime(): typeof OnnxRuntime {
+  process.env.ORT_DISABLE_TELEMETRY = '1';
+  return createRequire(import.meta.url)('onnxruntime-node');
+}
+
+export function startSession(model: ModelProto, threads: number): Promise<OnnxRuntime.InferenceSession> {
+  return runtime().InferenceSession.create(toBinary(ModelProtoSchema, model), {
+    intraOpNumThreads: threads,
+    interOpNumThreads: 1,
+    logSeverityLevel: LOG_FATAL_ONLY,
+    // Idle threads would otherwise spin on cores that decoding and other streams need.
+    extra: { session: { intra_op: { allow_spinning: '0' } } },
+    ...(process.env.PROF ? { enableProfiling: true, profileFilePrefix: '/tmp/nn/prof' } : {}),
+  });
+}
