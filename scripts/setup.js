@@ -1,0 +1,48 @@
+// Sets up whatever a checkout lacks: npm packages, the build, FFmpeg and, with --browser, a browser for the tests.
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { findBrowser, findOnPath, run } from './programs.js';
+import { ensureInstalled } from './system-packages.js';
+
+const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const modifiedAt = (path) => statSync(path).mtimeMs;
+
+function checkNode() {
+  const oldest = readJson('package.json').engines.node.replace('>=', '');
+  if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+    throw new Error(`Lapwing needs Node ${oldest} or later, and this is ${process.versions.node}.`);
+  }
+}
+
+function hasPackages() {
+  return Object.entries(readJson('package-lock.json').packages).every(([folder, locked]) => {
+    const manifest = join(folder, 'package.json');
+    return existsSync(manifest) ? readJson(manifest).version === locked.version : locked.optional;
+  });
+}
+
+function isBuilt() {
+  const stamp = 'dist/.built';
+  if (!existsSync(stamp)) return false;
+  const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
+  const inputs = [...sources, 'package-lock.json', 'tsconfig.json', 'scripts/build.js', 'scripts/build-kernels.js'];
+  return inputs.every((path) => modifiedAt(path) <= modifiedAt(stamp));
+}
+
+function npm(doing, ...args) {
+  console.error(`${doing}: npm ${args.join(' ')}`);
+  // Windows cannot start npm without a shell, but npm tells its scripts where its own entry point is.
+  const entry = process.env.npm_execpath;
+  if (!run([...(entry ? [process.execPath, entry] : ['npm']), ...args])) throw new Error(`${doing} failed.`);
+}
+
+try {
+  checkNode();
+  if (!hasPackages()) npm('Installing npm packages', 'ci', '--include=dev', '--no-audit', '--no-fund');
+  if (!isBuilt()) npm('Building', 'run', 'build');
+  ensureInstalled('FFmpeg', () => findOnPath('ffmpeg') && findOnPath('ffprobe'));
+  if (process.argv.includes('--browser')) ensureInstalled('Chromium', findBrowser);
+} catch (error) {
+  console.error(`Set-up stopped. ${error.message}`);
+  process.exitCode = 1;
+}
