@@ -1,0 +1,38 @@
+/** The stream ended before the bytes that were asked for. */
+export class EndOfStream extends Error {}
+
+/** Takes exact numbers of bytes from a stream of chunks, holding one chunk at a time. */
+export class ByteReader {
+  private chunk: Uint8Array = new Uint8Array();
+  private offset = 0;
+
+  constructor(private readonly chunks: AsyncIterator<Uint8Array>) {}
+
+  async byte(): Promise<number> {
+    while (this.offset === this.chunk.length) await this.nextChunk();
+    return this.chunk[this.offset++]!;
+  }
+
+  async fill(target: Uint8Array): Promise<void> {
+    for (let filled = 0; filled < target.length; ) {
+      if (this.offset === this.chunk.length) await this.nextChunk();
+      const part = this.chunk.subarray(this.offset, this.offset + target.length - filled);
+      target.set(part, filled);
+      filled += part.length;
+      this.offset += part.length;
+    }
+  }
+
+  async bytes(count: number): Promise<Buffer> {
+    const bytes = Buffer.alloc(count);
+    await this.fill(bytes);
+    return bytes;
+  }
+
+  private async nextChunk(): Promise<void> {
+    const next = await this.chunks.next();
+    if (next.done) throw new EndOfStream();
+    this.chunk = next.value;
+    this.offset = 0;
+  }
+}

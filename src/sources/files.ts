@@ -1,0 +1,75 @@
+// Decides which files make one recording. Names only choose a reader here; they never say what a picture shows.
+import { constants, type Stats } from 'node:fs';
+import { access, readdir, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { InputError } from '../core/errors.js';
+
+const STILL = /\.(png|jpe?g|tiff?|webp|bmp|pgm|ppm)$/i;
+const VIDEO =
+  /\.(mp4|m4v|mov|mkv|webm|avi|ts|mts|m2ts|mpe?g|flv|wmv|asf|ogv|mxf|3gp|dav|y4m|h?26[45]|hevc|mjpe?g|gif)$/i;
+const LAST_NUMBER = /\d+(?=\D*$)/;
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'no such file or folder',
+  EACCES: 'no permission to read it',
+};
+
+const naturalOrder = (): ((a: string, b: string) => number) => new Intl.Collator('en', { numeric: true }).compare;
+
+export function isStill(path: string): boolean {
+  return STILL.test(path);
+}
+
+/** Refuses what is missing, unreadable or empty. */
+export async function inspect(path: string): Promise<'file' | 'folder'> {
+  let stats: Stats;
+  try {
+    await access(path, constants.R_OK);
+    stats = await stat(path);
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new InputError(`${path}: ${CAUSES[code] ?? message}`);
+  }
+  if (stats.isDirectory()) return 'folder';
+  if (stats.isFile() && stats.size === 0) throw new InputError(`${path}: the file is empty`);
+  return 'file';
+}
+
+/** The stills in a folder, in natural order, so that frame 10 follows frame 9. */
+export async function listStills(folder: string): Promise<string[]> {
+  return (await listFolder(folder)).files.filter(isStill);
+}
+
+/**
+ * The recordings under a path. A folder that holds only numbered frames is one; any other gives its videos, its stills
+ * and the recordings of its subfolders. A path that gives none stands for itself, so that opening it reports why.
+ */
+export async function findRecordings(path: string): Promise<string[]> {
+  const found = await searchFolder(path);
+  return found.length > 0 ? found : [path];
+}
+
+async function searchFolder(folder: string): Promise<string[]> {
+  const listing = await listFolder(folder).catch(() => undefined);
+  if (!listing) return [folder];
+  const stills = listing.files.filter(isStill);
+  const found = listing.files.filter((path) => VIDEO.test(path)).concat(areNumbered(stills) ? [folder] : stills);
+  for (const subfolder of listing.folders) for (const path of await searchFolder(subfolder)) found.push(path);
+  return found;
+}
+
+async function listFolder(folder: string): Promise<{ files: string[]; folders: string[] }> {
+  const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !name.startsWith('.'));
+  const paths = (folders: boolean): string[] =>
+    entries
+      .filter((entry) => entry.isDirectory() === folders)
+      .map(({ name }) => join(folder, name))
+      .sort(naturalOrder());
+  return { files: paths(false), folders: paths(true) };
+}
+
+/** Whether the names differ in their last number alone. */
+function areNumbered(stills: readonly string[]): boolean {
+  const patterns = new Set(stills.map((path) => basename(path).replace(LAST_NUMBER, '/')));
+  return stills.length > 1 && patterns.size === 1;
+}

@@ -1,0 +1,86 @@
+import { InputError } from '../core/errors.js';
+import { MAX_PIXELS, type Picture, type PictureSource, type Size, tooManyPixels } from './picture.js';
+import { VideoFile } from './video-file.js';
+
+/** sharp reads neither BMP nor Netpbm. */
+const READ_BY_FFMPEG = /\.(bmp|pgm|ppm)$/i;
+
+/** Every page of every file as one recording. Stills have no timestamps, so they are evenly spaced. */
+export class Stills implements PictureSource {
+  readonly pictures = this.readAll();
+  frameCount: number;
+
+  constructor(
+    private readonly paths: readonly string[],
+    readonly frameRateHz: number,
+  ) {
+    this.frameCount = paths.length;
+  }
+
+  get durationSeconds(): number {
+    return this.frameCount / this.frameRateHz;
+  }
+
+  private async *readAll(): AsyncGenerator<Picture, void> {
+    let first: Size | undefined;
+    let index = 0;
+    for (const path of this.paths) {
+      for await (const picture of READ_BY_FFMPEG.test(path) ? new VideoFile(path).pictures : this.readPages(path)) {
+        const { width, height } = picture;
+        first ??= { width, height };
+        if (width !== first.width || height !== first.height) {
+          throw new InputError(`${path}: is ${width}x${height}, but earlier frames are ${first.width}x${first.height}`);
+        }
+        yield { ...picture, timeSeconds: index++ / this.frameRateHz };
+      }
+    }
+  }
+
+  private async *readPages(path: string): AsyncGenerator<Omit<Picture, 'timeSeconds'>, void> {
+    const { default: sharp } = await import('sharp');
+    sharp.cache(false);
+    try {
+      const { width, height, pages = 1, depth, channels } = await sharp(path, { limitInputPixels: false }).metadata();
+      if (width * height > MAX_PIXELS) throw tooManyPixels(path);
+      if (depth !== 'uchar' && depth !== 'ushort') {
+        throw new InputError(`${path}: has samples of type ${depth}; save it as unsigned 8-bit or 16-bit`);
+      }
+      this.frameCount += pages - 1;
+      const colour = channels >= 3;
+      const space = depth === 'ushort' ? (colour ? 'rgb16' : 'grey16') : colour ? 'srgb' : 'b-w';
+      for (let page = 0; page < pages; page++) {
+        const options = {
+          page,
+          autoOrient: true,
+          ignoreIcc: true,
+          failOn: 'error',
+          limitInputPixels: MAX_PIXELS,
+        } as const;
+        const image = sharp(path, options).removeAlpha().toColourspace(space).raw({ depth });
+        const { data, info } = await image.toBuffer({ resolveWithObject: true });
+        const samples = depth === 'ushort' ? new Uint16Array(data.buffer, data.byteOffset, data.length / 2) : data;
+        const size = { width: info.width, height: info.height };
+        yield colour ? splitColour(samples, size) : { ...size, luma: samples };
+      }
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      throw new InputError(`${path}: cut off, or not a picture (${(error as Error).message.split('\n')[0]})`);
+    }
+  }
+}
+
+/** Interleaved red, green and blue to luma and chroma, by BT.601. The luma keeps its depth. */
+function splitColour(rgb: Uint8Array | Uint16Array, size: Size): Omit<Picture, 'timeSeconds'> {
+  const area = size.width * size.height;
+  const deep = rgb instanceof Uint16Array;
+  const luma = deep ? new Uint16Array(area) : new Uint8Array(area);
+  const chroma = { ...size, blue: new Uint8Array(area), red: new Uint8Array(area) };
+  const toByte = deep ? 1 / 257 : 1;
+  for (let i = 0; i < area; i++) {
+    const level = 0.299 * rgb[3 * i]! + 0.587 * rgb[3 * i + 1]! + 0.114 * rgb[3 * i + 2]!;
+    luma[i] = level + 0.5;
+    chroma.blue[i] = 128.49 + 0.564 * toByte * (rgb[3 * i + 2]! - level);
+    chroma.red[i] = 128.49 + 0.713 * toByte * (rgb[3 * i]! - level);
+  }
+  return { ...size, luma, chroma };
+}

@@ -1,0 +1,64 @@
+import { InputError } from '../core/errors.js';
+import type { Frame } from '../core/frame.js';
+import { inspect, isStill, listStills } from './files.js';
+import type { Picture, PictureSource, Size } from './picture.js';
+import { Stills } from './stills.js';
+import { VideoFile } from './video-file.js';
+
+export { type VideoFormat, writeVideo } from './write-video.js';
+
+export const DEFAULT_FRAME_RATE_HZ = 30;
+
+export interface VideoOptions {
+  /** The rate of stills, which have no timestamps. A video file's own timestamps always hold. */
+  readonly frameRateHz?: number | undefined;
+}
+
+/** Can be iterated once. A frame's pixels last until the next is asked for. */
+export interface Video extends Size, AsyncIterable<Frame> {
+  readonly kind: 'video' | 'stills';
+  /** As the file declares them, if it does. The rate is an average: use each frame's time. */
+  readonly durationSeconds: number | undefined;
+  readonly frameCount: number | undefined;
+  readonly frameRateHz: number | undefined;
+  /** Needed only if the frames are never iterated: a loop closes the video however it ends. */
+  close(): Promise<void>;
+}
+
+/** Opens a video file, a still or a folder of frames. A file that is cut off throws after its last good frame. */
+export async function openVideo(path: string, options: VideoOptions = {}): Promise<Video> {
+  const source = await openSource(path, options);
+  const { pictures } = source;
+  const first = (await pictures.next()).value as Picture;
+  const { width, height } = first;
+  const close = async (): Promise<void> => void (await pictures.return());
+  return {
+    kind: source instanceof Stills ? 'stills' : 'video',
+    width,
+    height,
+    durationSeconds: source.durationSeconds,
+    frameCount: source.frameCount,
+    frameRateHz: source.frameRateHz,
+    close,
+    async *[Symbol.asyncIterator](): AsyncGenerator<Frame, void> {
+      let index = 0;
+      const toFrame = (picture: Picture): Frame => {
+        return { index: index++, timeSeconds: picture.timeSeconds, width, height, pixels: picture.luma };
+      };
+      try {
+        yield toFrame(first);
+        for await (const picture of pictures) yield toFrame(picture);
+      } finally {
+        await close();
+      }
+    },
+  };
+}
+
+async function openSource(path: string, { frameRateHz = DEFAULT_FRAME_RATE_HZ }: VideoOptions): Promise<PictureSource> {
+  if (!(frameRateHz > 0 && Number.isFinite(frameRateHz))) throw new InputError('the frame rate must be above 0');
+  if ((await inspect(path)) === 'file') return isStill(path) ? new Stills([path], frameRateHz) : new VideoFile(path);
+  const stills = await listStills(path);
+  if (stills.length === 0) throw new InputError(`${path}: the folder holds no recording`);
+  return new Stills(stills, frameRateHz);
+}
