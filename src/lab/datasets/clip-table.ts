@@ -25,8 +25,18 @@ export function readClipTable(path: string): Map<string, ClipFacts> {
 
 function rowsOf(path: string): string[][] {
   const text = readText(path).toLowerCase();
+  // Spreadsheets choose the separator by country; the header row shows which it is.
+  const delimiter = /[,;\t]/.exec(
+    text.split(/[\r\n]/).find((line) => /\bclip\b/.test(line) && /\bsplit\b/.test(line)) ?? '',
+  )?.[0];
   try {
-    return parse(text, { delimiter: [',', ';', '\t'], trim: true, relax_column_count: true, relax_quotes: true });
+    return parse(text, {
+      delimiter,
+      record_delimiter: ['\r\n', '\n', '\r'],
+      trim: true,
+      relax_column_count: true,
+      relax_quotes: true,
+    });
   } catch (error) {
     throw new InputError(`${path}: ${(error as Error).message}`);
   }

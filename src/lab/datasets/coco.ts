@@ -9,8 +9,11 @@ import { pictureSize, picturesIn } from './pictures.js';
 import type { Label, LabelledRecording } from './recording.js';
 import { splitNamedBy } from './split-names.js';
 
+/** COCO's own other tasks, and what `evaluate --out` writes. */
+const NOT_LABELS = /^captions_|^person_keypoints_|\.scored-\w+\.json$/;
+
 const id = z.union([z.string(), z.number()]).transform(String);
-const number = z.union([z.number(), z.string().trim().min(1).transform(Number)]).pipe(z.number());
+const number = z.union([z.number(), z.string().trim().min(1).transform(Number)], 'expected a number').pipe(z.number());
 const size = number.refine((pixels) => pixels > 0, 'the box has no area');
 const flag = z.union([z.boolean(), number]).nullish();
 const cocoSchema = z.object({
@@ -43,12 +46,12 @@ interface Picture {
   readonly ignored: Box[];
 }
 
-/** The JSON files at most one folder down that speak of annotations. COCO's own captions have no boxes. */
+/** The JSON files at most one folder down that speak of annotations. */
 export function findCocoFiles(root: string): string[] {
   return foldersUnder(root, 1)
     .flatMap((folder) =>
       namesIn(folder)
-        .filter((name) => /^(?!captions_|person_keypoints_).*\.json$/i.test(name))
+        .filter((name) => /\.json$/i.test(name) && !NOT_LABELS.test(name))
         .map((name) => join(folder, name)),
     )
     .filter(

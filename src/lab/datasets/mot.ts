@@ -74,11 +74,19 @@ function findFootage(folder: string, frameFolder: string): string {
 }
 
 function* rowsOf(path: string): Generator<{ line: Line; fields: string[] }> {
-  for (const [place, line] of readLines(path).entries()) {
+  const lines = readLines(path);
+  // A spreadsheet may put a title and a header above the first row.
+  const firstRow = Math.max(
+    0,
+    lines.findIndex(({ text }) => /^[^a-z]*\d/i.test(text)),
+  );
+  for (const line of lines.slice(firstRow)) {
     const separator = [';', '\t', ','].find((mark) => line.text.includes(mark)) ?? /\s+/;
     const fields = line.text.split(separator).map((field) => field.trim().replace(/^"(.*)"$/, '$1'));
+    // Where semicolons part the columns, a comma is the decimal mark.
+    if (separator === ';') for (const [place, field] of fields.entries()) fields[place] = field.replace(',', '.');
     while (fields.at(-1) === '') fields.pop();
-    if (fields.length === 0 || (place === 0 && /^frame/i.test(fields[0]!))) continue;
+    if (fields.length === 0) continue;
     if (fields.length < 6) throw new InputError(`${line.where}: expected frame, id, x, y, width, height`);
     yield { line, fields };
   }

@@ -67,6 +67,7 @@ export function readYoloSettings(path: string, classes?: ClassNames): Promise<La
       return listedPictures(place, bases).map((picture) => ({ path: picture, split: splitNamedBy(key) }));
     }),
   );
+  if (pictures.length === 0) throw new InputError(`${path}: "train", "val" and "test" lead to no pictures`);
   const names = new Map(Object.entries(settings.names).map(([number, name]) => [Number(number), name]));
   return readLayout({ root, pictures, names, hasKeyPoints: settings.kpt_shape !== undefined }, classes);
 }

@@ -28,7 +28,7 @@ test('without clips.csv, each class splits 60/40, the same from either folder', 
 
 test.each([
   'clip,split,distance,drone_scene\nA,train,close,field\nB,test,,\n',
-  '\uFEFFMy clips;;\r\n\r\nClip;Split ;Distance;Drone scene\r\n"A"; Train;close;field\r\n;;;\r\nB;test\r\n',
+  '\uFEFFMy clips;;\r\n\r\nClip;Split ;Distance;Drone scene\r\n"A"; Train;close;field\n;;;\r\nB;test\r\n',
 ])('clips.csv gives split, distance and scene: %j', async (table) => {
   const root = folderWith({ ...clips('A', 'B'), 'clips.csv': table });
   expect(await loadDataset(root, { scene: 'field' })).toMatchObject([{ name: 'A', split: 'train', distance: 'close' }]);

@@ -114,6 +114,11 @@ describe('MOTChallenge', () => {
     expect([...ignored]).toEqual([[0, [drone.box]]]);
   });
 
+  test('as a European spreadsheet saves it', async () => {
+    const text = 'sep=;\r\nframe;id;x;y;w;h\r\n2;5;75;"12,5";50;25;1;2;1;\r\n;;;\r\n';
+    expect(brief(await load({ ...mot, 'gt/gt.txt': text }))[0].slice(2)).toEqual([[], [{ ...drone, track: 5 }]]);
+  });
+
   test('the results of detect read back, beside a video', async () => {
     const files = {
       'test/one/seqinfo.ini': '[Sequence]\r\nseqLength = 3 ; frames\r\n',
