@@ -58,7 +58,7 @@ export function parseModel(bytes: Uint8Array, source = 'model'): Model {
     outputNames,
     weights: () =>
       new Map(graph.initializer.map(({ name, rawData }) => [name, new Float32Array(new Uint8Array(rawData).buffer)])),
-    async session(outputs, { threads = 1 } = {}) {
+    async session<Output extends string>(outputs: readonly Output[], { threads = 1 } = {}): Promise<Session<Output>> {
       const missing = outputs.find((name) => !outputNames.includes(name));
       if (missing !== undefined) throw new InputError(`${source}: the model has no output "${missing}"`);
       const pruned = create(ModelProtoSchema, { irVersion, opsetImport, graph: prune(graph, outputs) });

@@ -19,6 +19,5 @@ export function startSession(model: ModelProto, threads: number): Promise<OnnxRu
     logSeverityLevel: LOG_FATAL_ONLY,
     // Idle threads would otherwise spin on cores that decoding and other streams need.
     extra: { session: { intra_op: { allow_spinning: '0' } } },
-    ...(process.env.PROF ? { enableProfiling: true, profileFilePrefix: '/tmp/nn/prof' } : {}),
   });
 }

@@ -28,7 +28,7 @@ export async function openSession<Output extends string>(
   });
   return {
     inputShapes: Object.fromEntries(inputs.map(({ name, shape }) => [name, shape])),
-    async run(feeds) {
+    async run(feeds): Promise<Record<Output, Float32Array>> {
       const tensors: Record<string, Tensor> = {};
       for (const { name, shape, size } of inputs) {
         const data = feeds[name];

@@ -6,7 +6,8 @@ import { concat, gather, transpose, view } from '../ops/shape.js';
 import { matMul } from '../ops/vectors.js';
 import type { Slide } from './window.js';
 
-const TILE_FLOATS = Number(process.env.TILE ?? 96 * 1024);
+/** 768 kB, for a 1 MB second-level cache. Half or twice this trains a few percent slower. */
+const TILE_FLOATS = 192 * 1024;
 
 export interface Convolution {
   readonly x: Value;

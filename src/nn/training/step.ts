@@ -69,7 +69,7 @@ export async function compileStep(
   return {
     model,
     measurements,
-    async run(batch, random) {
+    async run(batch, random): Promise<Record<string, number>> {
       for (const { rate, data } of masks) {
         for (let index = 0; index < data.length; index++) data[index] = Number(!random.chance(rate)) / (1 - rate);
       }
