@@ -103,7 +103,7 @@ export async function readCoco(path: string, root: string, classes?: ClassNames)
   }
 
   const split = splitNamedBy(basename(path), relative(root, dirname(path)));
-  return recordingsOf([...pictures.values()]).map((recording) => ({
+  return (await recordingsOf([...pictures.values()])).map((recording) => ({
     name: relative(root, recording.path).replaceAll(sep, '/') || basename(recording.path),
     split,
     ...recording,
@@ -135,31 +135,30 @@ function pictureFolders(path: string): string[] {
   return [...within(here), ...within(above)];
 }
 
-function recordingsOf(pictures: readonly Picture[]): Pick<LabelledRecording, 'path' | 'labels' | 'ignored'>[] {
+type Footage = Pick<LabelledRecording, 'path' | 'labels' | 'ignored'>;
+
+async function recordingsOf(pictures: readonly Picture[]): Promise<Footage[]> {
   const byFolder = new Map<string, Picture[]>();
   for (const picture of pictures) {
     if (!byFolder.get(dirname(picture.path))?.push(picture)) byFolder.set(dirname(picture.path), [picture]);
   }
-  const recording = (
-    path: string,
-    frames: readonly (readonly [number, Picture])[],
-  ): ReturnType<typeof recordingsOf>[number] => ({
+  const recordings: Footage[] = [];
+  for (const [folder, inside] of byFolder) {
+    if (inside.every(({ video }) => video !== undefined && video === inside[0]!.video)) {
+      recordings.push(footageOf(folder, await picturesIn(folder), inside));
+    } else for (const picture of inside) recordings.push(footageOf(picture.path, [picture.path], [picture]));
+  }
+  return recordings;
+}
+
+/** Tools disagree on whether `frame_id` starts at 0, so a frame's index is its place among the files. */
+function footageOf(path: string, files: readonly string[], pictures: readonly Picture[]): Footage {
+  const frames = new Map(files.map((file, frame) => [file, frame]));
+  const stray = pictures.find((picture) => !frames.has(picture.path));
+  if (stray) throw new InputError(`${stray.path}: is not among the frames of its folder`);
+  return {
     path,
-    labels: new Map(frames.map(([frame, { labels }]) => [frame, labels])),
-    ignored: new Map(frames.map(([frame, { ignored }]) => [frame, ignored])),
-  });
-  return [...byFolder].flatMap(([folder, inside]) => {
-    const isSequence = inside.every(({ video }) => video !== undefined && video === inside[0]!.video);
-    if (!isSequence) return inside.map((picture) => recording(picture.path, [[0, picture]]));
-    // Tools disagree on whether `frame_id` starts at 0, so a frame's index is its place in the folder.
-    const frames = new Map(picturesIn(folder).map((path, frame) => [path, frame]));
-    return recording(
-      folder,
-      inside.map((picture) => {
-        const frame = frames.get(picture.path);
-        if (frame === undefined) throw new InputError(`${picture.path}: is not among the frames of its folder`);
-        return [frame, picture] as const;
-      }),
-    );
-  });
+    labels: new Map(pictures.map((picture) => [frames.get(picture.path)!, picture.labels])),
+    ignored: new Map(pictures.map((picture) => [frames.get(picture.path)!, picture.ignored])),
+  };
 }

@@ -7,7 +7,7 @@ import { picturesIn } from './pictures.js';
 /** The SHA-256 of a recording's bytes (for a folder, its frames' in order), which outlives renaming. */
 export async function fingerprint({ path }: { readonly path: string }): Promise<string> {
   const hash = createHash('sha256');
-  const files = isFolder(path) ? picturesIn(path) : [path];
+  const files = isFolder(path) ? await picturesIn(path) : [path];
   for (const file of files) {
     try {
       for await (const chunk of createReadStream(file)) hash.update(chunk);

@@ -45,14 +45,12 @@ async function readFolder(root: string, classes: ClassNames | undefined): Promis
   const clips = findHalmstad(root);
   if (clips) return readHalmstad(clips, classes);
   const sequences = findMotSequences(root);
-  if (sequences.length > 0) return sequences.map((folder) => readMotSequence(folder, root, classes));
+  if (sequences.length > 0) return Promise.all(sequences.map((folder) => readMotSequence(folder, root, classes)));
   const settings = findYoloSettings(root);
   if (settings) return readYoloSettings(settings, classes);
   const cocoFiles = findCocoFiles(root);
   if (cocoFiles.length === 0) return readYoloFolder(root, classes);
-  const splits: LabelledRecording[][] = [];
-  for (const file of cocoFiles) splits.push(await readCoco(file, root, classes));
-  return splits.flat();
+  return (await Promise.all(cocoFiles.map((file) => readCoco(file, root, classes)))).flat();
 }
 
 async function readFile(path: string, classes: ClassNames | undefined): Promise<LabelledRecording[]> {
@@ -62,6 +60,6 @@ async function readFile(path: string, classes: ClassNames | undefined): Promise<
   const root = /^(annotations|gt)$/i.test(basename(folder)) ? dirname(folder) : folder;
   if (/\.ya?ml$/i.test(path)) return readYoloSettings(path, classes);
   if (/\.json$/i.test(path)) return readCoco(path, root, classes);
-  if (/^(gt\.txt|seqinfo\.ini)$/.test(basename(path))) return [readMotSequence(root, root, classes)];
+  if (/^(gt\.txt|seqinfo\.ini)$/.test(basename(path))) return [await readMotSequence(root, root, classes)];
   throw new InputError(`${path}: give a dataset's folder, its data.yaml, a COCO .json file or a gt.txt`);
 }

@@ -3,29 +3,31 @@ import { existsSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Box } from '../../core/box.js';
 import { InputError } from '../../core/errors.js';
+import { findRecordings, isStill } from '../../sources/files.js';
 import { type ClassNames, classOf } from './class-names.js';
-import { findPath, foldersUnder, isFolder, type Line, namesIn, numberIn, readLines } from './label-files.js';
+import { findPath, foldersUnder, isFolder, type Line, numberIn, readLines } from './label-files.js';
 import { picturesIn } from './pictures.js';
 import type { Label, LabelledRecording } from './recording.js';
 import { splitNamedBy } from './split-names.js';
 
 const MAX_FRAMES = 1_000_000;
-const VIDEO_NAME = /\.(mp4|mkv|avi|mov|webm|m4v|mpe?g|ts|wmv)$/i;
 
 export function findMotSequences(root: string): string[] {
   return foldersUnder(root, 2).filter((folder) => existsSync(join(folder, 'gt', 'gt.txt')));
 }
 
-export function readMotSequence(folder: string, root: string, classes?: ClassNames): LabelledRecording {
+export async function readMotSequence(folder: string, root: string, classes?: ClassNames): Promise<LabelledRecording> {
   const infoPath = join(folder, 'seqinfo.ini');
   const info = existsSync(infoPath) ? readSettings(infoPath) : undefined;
   const namesPath = findPath('labels.txt', [join(folder, 'gt'), folder]);
   const names = namesPath ? readLines(namesPath).map(({ text }) => text) : undefined;
   // MOTChallenge counts pixels from 1. CVAT, which writes labels.txt and no seqinfo.ini, counts from 0.
   const firstPixel = names && !info ? 0 : 1;
-  const path = findFootage(folder, info?.get('imdir')?.text ?? 'img1');
+  const path = await findFootage(folder, info?.get('imdir')?.text ?? 'img1');
   const length = info?.get('seqlength');
-  const frameCount = isFolder(path) ? picturesIn(path).length : length && wholeNumber(length, length.text, 'seqLength');
+  const frameCount = isFolder(path)
+    ? (await picturesIn(path)).length
+    : length && wholeNumber(length, length.text, 'seqLength');
   if (length && wholeNumber(length, length.text, 'seqLength') !== frameCount) {
     throw new InputError(`${length.where}: seqLength is ${length.text}, but ${path} holds ${frameCount} frames`);
   }
@@ -52,7 +54,9 @@ export function readMotSequence(folder: string, root: string, classes?: ClassNam
 
   const place = relative(root, folder).split(sep);
   const name = place.join('/') || basename(resolve(folder));
-  return { name, path, labels, ignored, split: splitNamedBy(...place.slice(0, -1)) };
+  const rate = info?.get('framerate');
+  const frameRateHz = rate && numberIn(rate, rate.text.replace(',', '.'));
+  return { name, path, labels, ignored, frameRateHz, split: splitNamedBy(...place.slice(0, -1)) };
 }
 
 /** By key in lower case. The file has one section, so its heading is passed over. */
@@ -65,11 +69,11 @@ function readSettings(path: string): Map<string, Line> {
   return settings;
 }
 
-function findFootage(folder: string, frameFolder: string): string {
+async function findFootage(folder: string, frameFolder: string): Promise<string> {
   const frames = findPath(frameFolder, [folder]);
-  if (frames && isFolder(frames) && picturesIn(frames).length > 0) return frames;
-  const videos = namesIn(folder).filter((name) => VIDEO_NAME.test(name));
-  if (videos.length === 1) return join(folder, videos[0]!);
+  if (frames && isFolder(frames) && (await picturesIn(frames)).length > 0) return frames;
+  const videos = (await findRecordings(folder)).filter((path) => !isFolder(path) && !isStill(path));
+  if (videos.length === 1) return videos[0]!;
   throw new InputError(`${folder}: needs its frames in ${frameFolder}/, or one video beside gt/`);
 }
 
@@ -78,7 +82,7 @@ function* rowsOf(path: string): Generator<{ line: Line; fields: string[] }> {
   // A spreadsheet may put a title and a header above the first row.
   const firstRow = Math.max(
     0,
-    lines.findIndex(({ text }) => /^[^a-z]*\d/i.test(text)),
+    lines.findIndex(({ text }) => (text.match(/\d+/g)?.length ?? 0) >= 5),
   );
   for (const line of lines.slice(firstRow)) {
     const separator = [';', '\t', ','].find((mark) => line.text.includes(mark)) ?? /\s+/;

@@ -1,20 +1,22 @@
-import { join } from 'node:path';
-import { InputError } from '../../core/errors.js';
-import { namesIn } from './label-files.js';
+import { inspect, listStills } from '../../sources/files.js';
+import type { Size } from '../../sources/picture.js';
+import { openVideo } from '../../sources/video.js';
 
-export function picturesIn(folder: string): string[] {
-  return namesIn(folder)
-    .filter((name) => /\.(png|jpe?g|tiff?|webp|bmp|pgm)$/i.test(name))
-    .sort(new Intl.Collator('en', { numeric: true }).compare)
-    .map((name) => join(folder, name));
+/** In the order in which `openVideo` plays them. */
+export async function picturesIn(folder: string): Promise<string[]> {
+  await inspect(folder);
+  return listStills(folder);
 }
 
 /** As displayed, which is how labelling tools show it. */
-export async function pictureSize(path: string): Promise<{ width: number; height: number }> {
+export async function pictureSize(path: string): Promise<Size> {
   const { default: sharp } = await import('sharp');
-  try {
-    return (await sharp(path).metadata()).autoOrient;
-  } catch {
-    throw new InputError(`${path}: not a readable picture`);
-  }
+  const header = await sharp(path)
+    .metadata()
+    .catch(() => undefined);
+  if (header) return header.autoOrient;
+  // Decoding is slower, but reads more formats and says what is wrong with the rest.
+  const still = await openVideo(path);
+  await still.close();
+  return { width: still.width, height: still.height };
 }

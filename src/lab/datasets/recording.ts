@@ -16,6 +16,8 @@ export interface LabelledRecording {
   readonly labels: ReadonlyMap<number, readonly Label[]>;
   /** By frame index: regions marked "do not score". What lies in one is neither a target nor background. */
   readonly ignored?: ReadonlyMap<number, readonly Box[]>;
+  /** The rate of a folder of frames, where the dataset states it. Pass it to `openVideo`. */
+  readonly frameRateHz?: number;
   readonly split?: string;
   readonly distance?: string;
   /** The place where it was filmed, so that one place can be left out of training. */

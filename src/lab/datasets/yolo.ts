@@ -39,7 +39,7 @@ const settingsSchema = z.object({
 
 interface Layout {
   readonly root: string;
-  readonly pictures: readonly { path: string; split?: string }[];
+  readonly pictures: { path: string; split?: string }[];
   /** By class number. Without names, the numbers stand for themselves. */
   readonly names?: ReadonlyMap<number, string>;
   /** Each box is followed by key points. */
@@ -54,19 +54,21 @@ export function findYoloSettings(folder: string): string | undefined {
   return name && join(folder, name);
 }
 
-export function readYoloSettings(path: string, classes?: ClassNames): Promise<LabelledRecording[]> {
+export async function readYoloSettings(path: string, classes?: ClassNames): Promise<LabelledRecording[]> {
   const settings = checked(settingsSchema, parseYaml(path), path);
   const root = dirname(path);
   const bases = [(settings.path && findPath(settings.path, [root])) || root, root];
-  const pictures = (['train', 'val', 'valid', 'test'] as const).flatMap((key) =>
-    (settings[key] ?? []).filter(Boolean).flatMap((given) => {
+  const pictures: Layout['pictures'] = [];
+  for (const key of ['train', 'val', 'valid', 'test'] as const) {
+    for (const given of (settings[key] ?? []).filter(Boolean)) {
       // Roboflow writes ../train/images for a folder that lies beside its data.yaml.
       const place = findPath(given.replace(/^\.\.[/\\]/, ''), bases) ?? findPath(given, bases);
       if (!place)
         throw new InputError(`${path}: "${key}" names ${given}, which does not exist; mend or remove that line`);
-      return listedPictures(place, bases).map((picture) => ({ path: picture, split: splitNamedBy(key) }));
-    }),
-  );
+      for (const picture of await listedPictures(place, bases))
+        pictures.push({ path: picture, split: splitNamedBy(key) });
+    }
+  }
   if (pictures.length === 0) throw new InputError(`${path}: "train", "val" and "test" lead to no pictures`);
   const names = new Map(Object.entries(settings.names).map(([number, name]) => [Number(number), name]));
   return readLayout({ root, pictures, names, hasKeyPoints: settings.kpt_shape !== undefined }, classes);
@@ -75,9 +77,8 @@ export function readYoloSettings(path: string, classes?: ClassNames): Promise<La
 /** A folder with no settings file. Empty when none of its pictures has a label file. */
 export async function readYoloFolder(root: string, classes?: ClassNames): Promise<LabelledRecording[]> {
   const folders = foldersUnder(root, 2);
-  const pictures = folders.flatMap((folder) =>
-    picturesIn(folder).map((path) => ({ path, split: splitNamedBy(...relative(root, folder).split(sep)) })),
-  );
+  const paths = (await Promise.all(folders.map(picturesIn))).flat();
+  const pictures = paths.map((path) => ({ path, split: splitNamedBy(relative(root, dirname(path))) }));
   if (!pictures.some(({ path }) => labelFileOf(path))) return [];
   const list = folders.flatMap((folder) => CLASS_LISTS.map((name) => join(folder, name))).find(existsSync);
   const names = list ? new Map(readLines(list).map(({ text }, number) => [number, text])) : undefined;
@@ -94,8 +95,8 @@ function parseYaml(path: string): unknown {
   }
 }
 
-function listedPictures(place: string, bases: readonly string[]): string[] {
-  if (isFolder(place)) return foldersUnder(place, 3).flatMap(picturesIn);
+async function listedPictures(place: string, bases: readonly string[]): Promise<string[]> {
+  if (isFolder(place)) return (await Promise.all(foldersUnder(place, 3).map(picturesIn))).flat();
   return readLines(place).map(({ text, where }) => {
     // CVAT starts each path with a data/ that its export does not have.
     const picture = findPath(text, [dirname(place), ...bases]) ?? findPath(text.replace(/^data\//, ''), bases);

@@ -114,6 +114,10 @@ describe('MOTChallenge', () => {
     expect([...ignored]).toEqual([[0, [drone.box]]]);
   });
 
+  test('frames play at the stated rate', async () => {
+    expect(await load({ ...mot, 'seqinfo.ini': '[Sequence]\nframeRate=9' })).toMatchObject([{ frameRateHz: 9 }]);
+  });
+
   test('as a European spreadsheet saves it', async () => {
     const text = 'sep=;\r\nframe;id;x;y;w;h\r\n2;5;75;"12,5";50;25;1;2;1;\r\n;;;\r\n';
     expect(brief(await load({ ...mot, 'gt/gt.txt': text }))[0].slice(2)).toEqual([[], [{ ...drone, track: 5 }]]);
@@ -153,7 +157,7 @@ test.each([
     { ...yolo, 'data.yaml': `${yolo['data.yaml']}\nval: more`, 'more/b.png': picture },
     /no picture here has a label file/,
   ],
-  [{ ...yolo, 'images/a.png': '' }, /not a readable picture/],
+  [{ ...yolo, 'images/a.png': '' }, /a.png: the file is empty/],
   [{ 'a.json': coco() }, /cannot find the image "a.png"/],
   [
     { 'a.json': coco({ images: [{ id: 7, file_name: 'a.png', width: 400, height: 200 }] }), 'a.png': picture },

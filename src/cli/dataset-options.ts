@@ -1,0 +1,23 @@
+// The options that choose and interpret labelled data. Their values go to `loadDataset` as they are.
+import { type Command, InvalidArgumentError } from 'commander';
+import { CAMERA_CLASSES } from '../core/evidence.js';
+import type { ClassNames } from '../lab/datasets/index.js';
+
+const MEANINGS = [...CAMERA_CLASSES, 'ignore'] as const;
+
+export function addDatasetOptions(command: Command): Command {
+  return command
+    .option('--split <name>', 'use only this split, such as train, val or test')
+    .option('--scene <name>', 'use only the recordings of this scene')
+    .option('--classes <pairs>', "what the dataset's own class names mean, such as dji=drone,car=ignore", parseClasses);
+}
+
+function parseClasses(text: string, earlier: ClassNames | undefined): ClassNames {
+  const pairs = text.split(',').map((pair) => {
+    const [, name, given] = /^(.*)=(.*)$/.exec(pair) ?? [];
+    const meaning = MEANINGS.find((known) => known === given?.trim().toLowerCase());
+    if (!meaning) throw new InvalidArgumentError(`"${pair}" must be a name, "=" and one of ${MEANINGS.join(', ')}.`);
+    return [name!.trim().toLowerCase(), meaning] as const;
+  });
+  return { ...earlier, ...Object.fromEntries(pairs) };
+}
