@@ -1,7 +1,7 @@
 // What `lapwing detect --out` writes.
 //
 //   const plan = await prepareOutputs(directory, inputPaths);   // main thread
-//   const writer = new RecordingWriter(plan.recordings[i], sensor);   // any thread
+//   const writer = new RecordingWriter(plan.recordings[i], sensor, videoOptions);   // any thread
 //   writer.add(finding);                                        // as findings stream
 //   const summary = await writer.finish(signal);                // or writer.abort()
 //   await writeIndex(plan, summariesAndFailures);               // main thread, for a batch

@@ -3,6 +3,7 @@ import { rename, writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import type { VideoOptions } from '../sources/video.js';
 import { annotateRecording } from './annotation/annotate-recording.js';
 import { DetectionSpool } from './detection-spool.js';
 import type { OutputKind, RecordingPlan } from './plan.js';
@@ -12,7 +13,7 @@ import { classLanes } from './report/timeline.js';
 import { TrackDigest } from './report/track-digest.js';
 import { cocoLines, motLines } from './result-formats.js';
 import type { RecordingSummary } from './summary.js';
-import { explainWriteFailure } from './write-failure.js';
+import { EncodingError, explainWriteFailure } from './write-failure.js';
 
 /** Writes one recording's outputs. None appears under its own name until all are whole. */
 export class RecordingWriter {
@@ -21,9 +22,11 @@ export class RecordingWriter {
   private readonly incidents: Incident[] = [];
   private readonly health: Health[] = [];
 
+  /** `videoOptions` must be those that the recording was read with. */
   constructor(
     private readonly plan: RecordingPlan,
     private readonly sensor: Sensor,
+    private readonly videoOptions: VideoOptions = {},
   ) {
     this.spool = new DetectionSpool(join(plan.stagingDirectory, 'detections.jsonl'));
     try {
@@ -53,7 +56,7 @@ export class RecordingWriter {
     try {
       return await this.writeAll(signal);
     } catch (error) {
-      throw explainWriteFailure(error, this.plan.paths.report);
+      throw explainWriteFailure(error, error instanceof EncodingError ? this.plan.paths.video : this.plan.paths.report);
     } finally {
       this.abort();
     }
@@ -76,6 +79,7 @@ export class RecordingWriter {
     const snapshots = new Snapshots(tracks);
     const { kind, frameCount, durationSeconds } = await annotateRecording({
       source,
+      videoOptions: this.videoOptions,
       detections: spool.winners(),
       notices: [...health, ...incidents],
       videoPath: staged('video'),
