@@ -6,7 +6,7 @@ export class ByteReader {
   private chunk: Uint8Array = new Uint8Array();
   private offset = 0;
 
-  constructor(private readonly chunks: AsyncIterator<Uint8Array>) {}
+  constructor(private readonly chunks: AsyncIterator<Uint8Array> | Iterator<Uint8Array>) {}
 
   async byte(): Promise<number> {
     while (this.offset === this.chunk.length) await this.nextChunk();

@@ -80,7 +80,7 @@ export class NutReader {
     const length = await readNumber(this.input);
     if (length > 4096) await this.input.bytes(4);
     const body = await this.input.bytes(length);
-    return { kind: startCode[0]!, body: new ByteReader({ next: async () => ({ value: body }) }) };
+    return { kind: startCode[0]!, body: new ByteReader([body].values()) };
   }
 
   private async readMainHeader(body: ByteReader): Promise<void> {

@@ -36,10 +36,16 @@ export class VideoFile implements PictureSource {
   private damaged = false;
   private inputDescribed = Promise.resolve();
 
-  constructor(private readonly path: string) {}
+  constructor(
+    private readonly path: string,
+    private readonly signal?: AbortSignal,
+  ) {}
 
   private async *decode(): AsyncGenerator<Picture, void> {
+    this.signal?.throwIfAborted();
     const ffmpeg = this.start();
+    const abort = (): Promise<void> => ffmpeg.stop();
+    this.signal?.addEventListener('abort', abort);
     let last: Picture | undefined;
     try {
       const nut = new NutReader(new ByteReader(ffmpeg.child.stdout[Symbol.asyncIterator]()));
@@ -54,9 +60,11 @@ export class VideoFile implements PictureSource {
         yield last;
       }
     } catch (error) {
+      this.signal?.throwIfAborted();
       if (!(error instanceof EndOfStream)) throw error;
       this.checkEnding(await ffmpeg.failure(), last);
     } finally {
+      this.signal?.removeEventListener('abort', abort);
       await ffmpeg.stop();
     }
   }

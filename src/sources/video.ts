@@ -1,22 +1,28 @@
 import { InputError } from '../core/errors.js';
 import type { Frame } from '../core/frame.js';
+import { type Colouring, GreyConverter } from './false-colour.js';
 import { inspect, isStill, listStills } from './files.js';
 import type { Picture, PictureSource, Size } from './picture.js';
 import { Stills } from './stills.js';
 import { VideoFile } from './video-file.js';
 
+export type { Colouring } from './false-colour.js';
 export { type VideoFormat, writeVideo } from './write-video.js';
 
-export const DEFAULT_FRAME_RATE_HZ = 30;
+const DEFAULT_FRAME_RATE_HZ = 30;
 
 export interface VideoOptions {
   /** The rate of stills, which have no timestamps. A video file's own timestamps always hold. */
   readonly frameRateHz?: number | undefined;
+  /** Aborting ends the decoder even while it waits for data. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** Can be iterated once. A frame's pixels last until the next is asked for. */
 export interface Video extends Size, AsyncIterable<Frame> {
   readonly kind: 'video' | 'stills';
+  /** From the content. A video that starts grey or black changes this when colour appears. */
+  readonly colouring: Colouring;
   /** As the file declares them, if it does. The rate is an average: use each frame's time. */
   readonly durationSeconds: number | undefined;
   readonly frameCount: number | undefined;
@@ -31,9 +37,14 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
   const { pictures } = source;
   const first = (await pictures.next()).value as Picture;
   const { width, height } = first;
+  const converter = new GreyConverter();
+  const firstPixels = converter.convert(first);
   const close = async (): Promise<void> => void (await pictures.return());
   return {
     kind: source instanceof Stills ? 'stills' : 'video',
+    get colouring(): Colouring {
+      return converter.colouring;
+    },
     width,
     height,
     durationSeconds: source.durationSeconds,
@@ -42,12 +53,11 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
     close,
     async *[Symbol.asyncIterator](): AsyncGenerator<Frame, void> {
       let index = 0;
-      const toFrame = (picture: Picture): Frame => {
-        return { index: index++, timeSeconds: picture.timeSeconds, width, height, pixels: picture.luma };
-      };
       try {
-        yield toFrame(first);
-        for await (const picture of pictures) yield toFrame(picture);
+        yield { index, timeSeconds: 0, width, height, pixels: firstPixels };
+        for await (const picture of pictures) {
+          yield { index: ++index, timeSeconds: picture.timeSeconds, width, height, pixels: converter.convert(picture) };
+        }
       } finally {
         await close();
       }
@@ -55,9 +65,13 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
   };
 }
 
-async function openSource(path: string, { frameRateHz = DEFAULT_FRAME_RATE_HZ }: VideoOptions): Promise<PictureSource> {
+async function openSource(
+  path: string,
+  { frameRateHz = DEFAULT_FRAME_RATE_HZ, signal }: VideoOptions,
+): Promise<PictureSource> {
   if (!(frameRateHz > 0 && Number.isFinite(frameRateHz))) throw new InputError('the frame rate must be above 0');
-  if ((await inspect(path)) === 'file') return isStill(path) ? new Stills([path], frameRateHz) : new VideoFile(path);
+  if ((await inspect(path)) === 'file')
+    return isStill(path) ? new Stills([path], frameRateHz) : new VideoFile(path, signal);
   const stills = await listStills(path);
   if (stills.length === 0) throw new InputError(`${path}: the folder holds no recording`);
   return new Stills(stills, frameRateHz);

@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+// Each subcommand imports its work only when it runs, so that --help answers at once.
+import { createRequire } from 'node:module';
+import { Command } from 'commander';
+import { InputError } from '../core/errors.js';
+import { registerDetect } from './detect.js';
+import { Interrupted } from './interruption.js';
+
+const { description, version } = createRequire(import.meta.url)('../../package.json');
+const program = new Command('lapwing').description(description).version(version);
+
+registerDetect(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof Interrupted) process.exitCode = error.exitStatus;
+  else if (error instanceof InputError) {
+    console.error(`lapwing: ${error.message}`);
+    process.exitCode = 1;
+  } else throw error;
+}

@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { basename } from 'node:path';
+import { type BatchOptions, type BatchRecord, detectAll, type Progress } from '../pipeline/index.js';
+import { findRecordings } from '../sources/files.js';
+import { interruptibly } from './interruption.js';
+import { jsonLine } from './json-lines.js';
+import { ProgressLine, printable } from './progress-line.js';
+import { assumptionsOf, describeOutcomes, type Outcome } from './summary-text.js';
+
+export interface PrintOptions extends Omit<BatchOptions, 'signal' | 'onProgress'> {
+  readonly json?: boolean | undefined;
+}
+
+/** What `lapwing detect` does once its arguments are read. Sets a failing exit status if any recording fails. */
+export async function printDetections(paths: readonly string[], { json, ...options }: PrintOptions): Promise<void> {
+  const sources = [...new Set((await Promise.all(paths.map(findRecordings))).flat())];
+  const outcomes = new Map(sources.map((source): [string, Outcome] => [source, { source, incidents: [] }]));
+  const assumptions = new Set<string>();
+  const progressLine = new ProgressLine();
+  let doneCount = 0;
+
+  const onProgress = (progress: Progress): void => {
+    const batch = sources.length > 1 ? `${doneCount} of ${sources.length} done, ` : '';
+    progressLine.show(batch + describeProgress(progress));
+  };
+  const warn = (message: string): void => {
+    progressLine.clear();
+    console.error(`lapwing: ${printable(message)}`);
+  };
+  const note = (record: BatchRecord): void => {
+    if (record.type === 'incident') outcomes.get(record.source)!.incidents.push(record);
+    else if (record.type === 'error') {
+      doneCount++;
+      process.exitCode = 1;
+      warn(record.message);
+    } else if (record.type === 'summary') {
+      doneCount++;
+      outcomes.get(record.source)!.summary = record;
+      // The readable summary says these itself. Beside JSON, each is said once.
+      for (const assumption of json ? assumptionsOf(record) : []) {
+        if (!assumptions.has(assumption)) warn(assumption);
+        assumptions.add(assumption);
+      }
+    }
+  };
+
+  await interruptibly(async (signal) => {
+    const print = async (text: string): Promise<void> => {
+      if (process.stdout.isTTY) progressLine.clear();
+      if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain', { signal });
+    };
+    try {
+      for await (const record of detectAll(sources, { ...options, signal, onProgress })) {
+        note(record);
+        if (json) await print(jsonLine(record));
+      }
+    } finally {
+      progressLine.clear();
+    }
+    const text = json ? '' : describeOutcomes([...outcomes.values()]);
+    if (text) await print(text);
+  });
+}
+
+function describeProgress({ source, stage, readSeconds, durationSeconds }: Progress): string {
+  if (stage !== 'detecting') return `${stage}: ${basename(source)}`;
+  const total = durationSeconds === undefined ? '' : ` of ${durationSeconds.toFixed(1)}`;
+  return `${readSeconds.toFixed(1)}${total} s: ${basename(source)}`;
+}

@@ -1,0 +1,25 @@
+import { type CameraClass, DEFAULT_MIN_SCORE, type Finding, type Health, type Incident } from '../core/evidence.js';
+import type { Summary } from './types.js';
+
+/** Keeps what a summary needs of a recording's findings. */
+export class Tally {
+  private readonly incidents: Incident[] = [];
+  private readonly health: Health[] = [];
+  private readonly trackClasses = new Map<number, CameraClass>();
+
+  add(finding: Finding): void {
+    if (finding.type === 'incident') this.incidents.push(finding);
+    else if (finding.type === 'health') this.health.push(finding);
+    else if (finding.score >= DEFAULT_MIN_SCORE) this.trackClasses.set(finding.track, finding.class);
+  }
+
+  result(): Pick<Summary, 'incidents' | 'health' | 'otherTracks'> {
+    const { incidents, health } = this;
+    const involved = new Set(incidents.flatMap((incident) => incident.tracks));
+    const otherTracks: Partial<Record<CameraClass, number>> = {};
+    for (const [track, name] of this.trackClasses) {
+      if (!involved.has(track)) otherTracks[name] = (otherTracks[name] ?? 0) + 1;
+    }
+    return { incidents, health, otherTracks };
+  }
+}
