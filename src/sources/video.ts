@@ -9,7 +9,7 @@ import { VideoFile } from './video-file.js';
 export type { Colouring } from './false-colour.js';
 export { type VideoFormat, writeVideo } from './write-video.js';
 
-const DEFAULT_FRAME_RATE_HZ = 30;
+export const DEFAULT_FRAME_RATE_HZ = 30;
 
 export interface VideoOptions {
   /** The rate of stills, which have no timestamps. A video file's own timestamps always hold. */
