@@ -39,7 +39,7 @@ export function drawOverlay(canvas: Canvas, detections: readonly Detection[], no
     );
   }
   for (const [i, { track, class: name, score }] of byScore.entries()) {
-    label(`${track} ${name} ${score.toFixed(2)}`, PALETTE[name], (width, height) =>
+    label(`#${track} ${name} ${score.toFixed(2)}`, PALETTE[name], (width, height) =>
       beside(outlines[i]!, width, height),
     );
   }

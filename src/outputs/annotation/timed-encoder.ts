@@ -32,7 +32,14 @@ export async function encodeTimedVideo(
     ],
     ivfChunks(format, frames),
   );
-  await runFfmpeg([['-i', fileArgument(encoded), '-c', 'copy', '-movflags', '+faststart', fileArgument(path)]], []);
+  await runFfmpeg(
+    [
+      // In a copy, the rate only gives the last frame a length. Without one, an edit list would cut that frame off.
+      ['-i', fileArgument(encoded), '-c', 'copy', '-r', `${format.frameRateHz}`, '-use_editlist', '0'],
+      ['-video_track_timescale', `${TICKS_PER_SECOND}`, '-movflags', '+faststart', fileArgument(path)],
+    ],
+    [],
+  );
   await rm(encoded);
 }
 
@@ -67,7 +74,7 @@ async function runFfmpeg(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
 ): Promise<void> {
   // Without -xerror, FFmpeg 5 exits with 0 when the disk fills as it ends a file.
-  const ffmpeg = new Ffmpeg(['-xerror', ...args.flat()]);
+  const ffmpeg = new Ffmpeg(['-y', '-xerror', ...args.flat()]);
   // A broken pipe means that FFmpeg failed, and it gives the better reason.
   const input = ffmpeg.child.stdin.on('error', () => {});
   try {
