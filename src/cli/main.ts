@@ -4,12 +4,14 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { InputError } from '../core/errors.js';
 import { registerDetect } from './detect.js';
+import { registerEvaluate } from './evaluate.js';
 import { Interrupted } from './interruption.js';
 
 const { description, version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('lapwing').description(description).version(version);
 
 registerDetect(program);
+registerEvaluate(program);
 
 try {
   await program.parseAsync();

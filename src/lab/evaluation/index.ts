@@ -1,3 +1,9 @@
+export {
+  type CameraEvaluation,
+  type EvaluateOptions,
+  evaluateCamera,
+  type SplitEvaluation,
+} from './evaluate-camera.js';
 export type { IncidentScores } from './incidents.js';
 export {
   type DetectionScores,
