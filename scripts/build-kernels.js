@@ -2,7 +2,18 @@
 import { existsSync, readdirSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
-const FLAGS = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
+const FLAGS = [
+  '-O3',
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--noAssert',
+  '--use',
+  'abort=',
+  '--disableWarning',
+  '112',
+];
 const layers = process.argv.length > 2 ? process.argv.slice(2) : readdirSync('src');
 
 for (const layer of layers) {

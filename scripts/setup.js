@@ -1,4 +1,5 @@
 // Sets up whatever a checkout lacks: npm packages, the build, FFmpeg and, with --browser, a browser for the tests.
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { findBrowser, findOnPath, run } from './programs.js';
@@ -29,6 +30,11 @@ function isBuilt() {
   return inputs.every((path) => modifiedAt(path) <= modifiedAt(stamp));
 }
 
+function checkEncoder() {
+  if (spawnSync('ffmpeg', ['-encoders'], { encoding: 'utf8' }).stdout?.includes('libx264')) return;
+  throw new Error("This FFmpeg lacks libx264, which writing video needs. On Fedora, install RPM Fusion's ffmpeg.");
+}
+
 function npm(doing, ...args) {
   console.error(`${doing}: npm ${args.join(' ')}`);
   // Windows cannot start npm without a shell, but npm tells its scripts where its own entry point is.
@@ -41,6 +47,7 @@ try {
   if (!hasPackages()) npm('Installing npm packages', 'ci', '--include=dev', '--no-audit', '--no-fund');
   if (!isBuilt()) npm('Building', 'run', 'build');
   ensureInstalled('FFmpeg', () => findOnPath('ffmpeg') && findOnPath('ffprobe'));
+  checkEncoder();
   if (process.argv.includes('--browser')) ensureInstalled('Chromium', findBrowser);
 } catch (error) {
   console.error(`Set-up stopped. ${error.message}`);

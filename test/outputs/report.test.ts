@@ -99,7 +99,10 @@ test('hours of findings give a small report that says what it left out', async (
     return detection(frame, { class: 'bird', track: 50 * (frame >> 2) + (i % 50) + 1, timeSeconds: frame * 100 });
   });
   const spans = Array.from({ length: 3000 }, (_, i) => ({ startSeconds: 12 * i, endSeconds: 12 * i + 1 }));
-  const notices = spans.flatMap((span) => [incident(span), { ...frozen, ...span }]);
+  const notices = spans.flatMap((span) => [
+    incident({ ...span, alertedSeconds: span.startSeconds }),
+    { ...frozen, ...span },
+  ]);
   const { paths } = await writeOutputs(source, [...birds, ...notices]);
   expect(statSync(paths.report).size).toBeLessThan(1e6);
   const { textOf } = await open(paths.report);

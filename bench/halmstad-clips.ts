@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import type { Sensor } from '../src/core/evidence.js';
+import type { Settings } from './suite.js';
+
+export interface Clip {
+  readonly path: string;
+  readonly class: string;
+  readonly frameCount: number;
+}
+
+type Row = Record<'path' | 'sensor' | 'class' | 'split' | 'frames', string>;
+
+/** The same clips on every run: as many of each class as can be, spread evenly over that class. */
+export function halmstadClips({ dataFolder, split, clipCount }: Settings, sensor: Sensor): Clip[] {
+  const folder = join(dataFolder, 'halmstad');
+  const table = parse<Row>(readFileSync(join(folder, 'clips.csv')), { columns: true, bom: true });
+  const rows = table.filter((row) => row.sensor === sensor && row.split === split);
+  if (rows.length === 0) throw new Error(`${join(folder, 'clips.csv')} lists no ${sensor} clip in split "${split}".`);
+  const classes = [...new Set(rows.map((row) => row.class))].sort();
+  return classes.flatMap((name, place) => {
+    const members = rows.filter((row) => row.class === name);
+    const count = Math.min(members.length, Math.ceil((clipCount - place) / classes.length));
+    return Array.from({ length: count }, (_, i) => {
+      const row = members[Math.floor((i * members.length) / count)]!;
+      return { path: join(folder, row.path), class: name, frameCount: Number(row.frames) };
+    });
+  });
+}
