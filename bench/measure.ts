@@ -13,7 +13,7 @@ export function lapwing(...args: readonly string[]): Command {
 }
 
 export function outputOf([program, ...args]: Command): string {
-  return execFileSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+  return execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 30, stdio: ['ignore', 'pipe', 'inherit'] });
 }
 
 /** User and system time. Node cannot ask for its children's, so the shell's `times` does. */

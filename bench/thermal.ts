@@ -15,15 +15,16 @@ export async function thermalSuite(settings: Settings): Promise<string> {
   const { scratchFolder, split, repeats } = settings;
   const clips = halmstadClips(settings, 'thermal');
   const paths = clips.map((clip) => clip.path);
-  const frameCount = sum(clips.map((clip) => clip.frameCount));
   const one = clips.find((clip) => clip.class === 'drone') ?? clips[0]!;
   const detect = (...args: string[]): Command => lapwing('detect', '--json', '--sensor', 'thermal', ...args);
   const out = ['--out', join(scratchFolder, 'out')];
   const library: Command = [process.execPath, join(import.meta.dirname, 'thermal-library.js'), ...paths];
 
   const yolo = await yoloTrials(320, 256);
-  // Unmeasured, to bring the program and the clips into the file cache.
-  wallMilliseconds(detect(...paths));
+  // This unmeasured run also brings the program and the clips into the file cache.
+  const frameCount = framesReadBy(detect(...paths));
+  const labelledFrames = sum(clips.map((clip) => clip.frameCount));
+  if (frameCount < labelledFrames) throw new Error(`Only ${frameCount} of ${labelledFrames} frames were read.`);
   const ms = await interleave(repeats, {
     ...yolo,
     command: () => cpuMilliseconds(detect(...paths)) / frameCount,
@@ -78,4 +79,12 @@ export async function thermalSuite(settings: Settings): Promise<string> {
     ),
     markdownTable(['Peak memory, FFmpeg included (one run)', 'Resident', 'Target'], memoryRows),
   ].join('\n\n');
+}
+
+function framesReadBy(command: Command): number {
+  const records = outputOf(command)
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+  return sum(records.filter((record) => record.type === 'summary').map((summary) => summary.frames));
 }

@@ -1,6 +1,6 @@
 // Chooses where each recording's outputs go, before any work is done on them.
 import { randomBytes } from 'node:crypto';
-import { constants, rmSync } from 'node:fs';
+import { constants } from 'node:fs';
 import { access, mkdir, stat } from 'node:fs/promises';
 import { join, parse, resolve } from 'node:path';
 import { explainWriteFailure } from './write-failure.js';
@@ -73,13 +73,6 @@ export async function prepareOutputs(directory: string, inputPaths: readonly str
     recordings.push({ source, paths: paths as RecordingPlan['paths'], stagingDirectory: `${staging}-${place}` });
   }
   return { recordings, indexPath: `${await claim('index', ['.html'])}.html`, indexStagingPath: `${staging}-index` };
-}
-
-/** Removes whatever is still being written, on any thread. Synchronous, so a signal or exit handler can call it. */
-export function discardUnfinishedOutputs(plan: OutputPlan): void {
-  for (const path of [plan.indexStagingPath, ...plan.recordings.map((recording) => recording.stagingDirectory)]) {
-    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
-  }
 }
 
 function stemOf(source: string): string {

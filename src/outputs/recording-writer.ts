@@ -79,13 +79,12 @@ export class RecordingWriter {
     const snapshots = new Snapshots(tracks);
     const { kind, frameCount, durationSeconds } = await annotateRecording({
       source,
-      videoOptions: this.videoOptions,
+      videoOptions: { ...this.videoOptions, signal },
       detections: spool.winners(),
       notices: [...health, ...incidents],
       videoPath: staged('video'),
       picturePath: staged('picture'),
       onPicture: (picture) => snapshots.take(picture),
-      signal,
     });
 
     const page = recordingPage({

@@ -2,7 +2,6 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { InputError } from '../../src/core/errors.js';
-import { discardUnfinishedOutputs } from '../../src/outputs/index.js';
 import { detection, scratchFolder, skyVideo, startWriting, writeOutputs } from './fixtures.js';
 
 const sky = (options = {}) => skyVideo(join(scratchFolder(), 'sky.mkv'), options);
@@ -26,14 +25,12 @@ test('a recording with no detections gets valid, empty results', async () => {
   expect(JSON.parse(readFileSync(paths.coco, 'utf8'))).toEqual([]);
 });
 
-test('aborting, or discarding from outside, leaves nothing', async () => {
-  for (const stop of [({ writer }) => writer.abort(), ({ plan }) => discardUnfinishedOutputs(plan)]) {
-    const started = await startWriting('sky.mkv');
-    for (let frame = 0; frame < 2000; frame++) started.writer.add(detection(frame));
-    expect(readdirSync(started.directory)).toHaveLength(1);
-    stop(started);
-    expect(readdirSync(started.directory)).toEqual([]);
-  }
+test('aborting leaves nothing', async () => {
+  const { writer, directory } = await startWriting('sky.mkv');
+  for (let frame = 0; frame < 2000; frame++) writer.add(detection(frame));
+  expect(readdirSync(directory)).toHaveLength(1);
+  writer.abort();
+  expect(readdirSync(directory)).toEqual([]);
 });
 
 test('an interruption during encoding leaves nothing new, and keeps the earlier report', async () => {

@@ -17,7 +17,6 @@ export interface AnnotationJob {
   readonly picturePath: string;
   /** Sees each frame before anything is drawn on it. */
   readonly onPicture: (picture: Picture) => Promise<void>;
-  readonly signal: AbortSignal | undefined;
 }
 
 export interface Annotated {
@@ -73,7 +72,7 @@ async function* momentsOf(video: Video, job: AnnotationJob): AsyncGenerator<Mome
   let notices: Notice[] = [];
   let next = await job.detections.next();
   for await (const frame of video) {
-    job.signal?.throwIfAborted();
+    job.videoOptions.signal?.throwIfAborted();
     const picture = range.apply(frame);
     await job.onPicture(picture);
 
