@@ -1,0 +1,53 @@
+// The camera's networks, described once for training and for export.
+import {
+  add,
+  batchNorm,
+  conv,
+  dense,
+  dropout,
+  flatten,
+  type Graph,
+  l2Normalise,
+  lastStep,
+  lstm,
+  relu,
+  type Value,
+} from '../nn/index.js';
+import { APPEARANCE_SIZE, PATCH_CLASSES, POSITION_SIZE, TRAJECTORY_LENGTH } from './network-shapes.js';
+import { PATCH_SHAPE } from './patch.js';
+
+export function patchNetwork(graph: Graph): Record<'classLogits' | 'boxes' | 'appearances', Value> {
+  const layer = (input: Value, name: string, channels: number, stride: number): Value =>
+    batchNorm(conv(input, `patch.${name}`, { channels, kernel: 3, stride, bias: false }), `patch.${name}.norm`);
+  const fine = relu(layer(graph.input('patches', PATCH_SHAPE), 'stem', 16, 2));
+  let middle = relu(layer(fine, 'down1', 32, 2));
+  middle = relu(add(middle, layer(middle, 'block1', 32, 1)));
+  let coarse = relu(layer(middle, 'down2', 64, 2));
+  coarse = relu(add(coarse, layer(coarse, 'block2', 64, 1)));
+  const features = relu(dense(dropout(flatten(coarse), 0.1), 'patch.features', 96));
+  return {
+    classLogits: dense(features, 'patch.class', PATCH_CLASSES, { gain: 0.1 }),
+    boxes: dense(features, 'patch.box', 4, { gain: 0.02 }),
+    appearances: l2Normalise(dense(features, 'patch.appearance', APPEARANCE_SIZE)),
+  };
+}
+
+const TRAJECTORY_UNITS = 128;
+
+/** STREAM's short-term trajectory encoder. Its codes have length 1, so a dot product is the cosine match. */
+export function trajectoryCode(trajectories: Value): Value {
+  const first = dropout(lstm(trajectories, 'stream.lstm1', TRAJECTORY_UNITS), 0.3);
+  return l2Normalise(lastStep(lstm(first, 'stream.lstm2', TRAJECTORY_UNITS)));
+}
+
+export function measurementCode(measurements: Value): Value {
+  const hidden = relu(dense(measurements, 'stream.hidden', 64));
+  return l2Normalise(relu(dense(hidden, 'stream.measurement', TRAJECTORY_UNITS)));
+}
+
+export function streamNetworks(graph: Graph): Record<'trajectoryCodes' | 'measurementCodes', Value> {
+  return {
+    trajectoryCodes: trajectoryCode(graph.input('trajectories', [TRAJECTORY_LENGTH, POSITION_SIZE])),
+    measurementCodes: measurementCode(graph.input('measurements', [POSITION_SIZE])),
+  };
+}

@@ -1,0 +1,61 @@
+// Named configurations of the camera detector. All of them run on the same model file.
+import type { DsdemSettings, SaliencySettings } from './saliency.js';
+
+export interface Recipe {
+  readonly saliency: SaliencySettings;
+  readonly compensateMotion: boolean;
+  /** `stream-literal` keeps the published ratio of Euclidean to Mahalanobis distance, which does not fall with distance. */
+  readonly association: 'nearest' | 'stream' | 'stream-literal';
+  /** Looks for each track where it is expected, whether or not the saliency map shows it. */
+  readonly followTracks: boolean;
+  /** What a track's class draws on. */
+  readonly classifyBy: 'frame' | 'history' | 'history-and-motion';
+}
+
+const DSDEM_AS_PUBLISHED: DsdemSettings = {
+  method: 'dsdem',
+  equalise: true,
+  gradientFusion: true,
+  innerSides: [3, 5, 7],
+  epsilon: 1e-6,
+  entropyWindow: true,
+  frameDifference: true,
+  consistency: true,
+};
+
+const DSDEM_LEAN: DsdemSettings = {
+  ...DSDEM_AS_PUBLISHED,
+  equalise: false,
+  gradientFusion: false,
+  innerSides: [3],
+  epsilon: 2,
+  entropyWindow: false,
+  consistency: false,
+};
+
+const DEFAULT: Recipe = {
+  saliency: DSDEM_LEAN,
+  compensateMotion: true,
+  association: 'stream',
+  followTracks: true,
+  classifyBy: 'history-and-motion',
+};
+const PUBLISHED: Recipe = { ...DEFAULT, saliency: DSDEM_AS_PUBLISHED, followTracks: false };
+const BASELINE: Recipe = { ...PUBLISHED, saliency: { method: 'top-hat' }, association: 'nearest' };
+
+export const RECIPES = {
+  default: DEFAULT,
+  // The method's four-row ablation.
+  baseline: BASELINE,
+  dsdem: { ...PUBLISHED, association: 'nearest' },
+  stream: { ...BASELINE, association: 'stream' },
+  published: PUBLISHED,
+  // One change each, to show what a part earns.
+  'published-literal': { ...PUBLISHED, association: 'stream-literal' },
+  'published-epsilon': { ...PUBLISHED, saliency: { ...DSDEM_AS_PUBLISHED, epsilon: 2 } },
+  'no-stream': { ...DEFAULT, association: 'nearest' },
+  'no-following': { ...DEFAULT, followTracks: false },
+  'no-camera-motion': { ...DEFAULT, compensateMotion: false },
+  'no-track-motion': { ...DEFAULT, classifyBy: 'history' },
+  'no-history': { ...DEFAULT, classifyBy: 'frame' },
+} as const satisfies Record<string, Recipe>;

@@ -1,0 +1,66 @@
+// What a camera shows now and showed a moment ago, and where it points.
+import type { Point } from '../core/box.js';
+import type { Frame } from '../core/frame.js';
+import { globalShift } from '../dsp/global-shift.js';
+import { fitGreyScale } from '../dsp/grey-scale.js';
+import { type GreyScale, Pyramid } from '../dsp/pyramid.js';
+import { Workspace } from '../dsp/workspace.js';
+
+/** The reference picture is between one and two of these old. */
+export const REFERENCE_SECONDS = 0.25;
+
+export interface View {
+  readonly pyramid: Pyramid;
+  readonly timeSeconds: number;
+  /** How far the scene has moved in the picture since the first frame: picture position = scene position + offset. */
+  readonly offset: Point;
+}
+
+export interface Views {
+  readonly current: View;
+  readonly previous: View | undefined;
+  /** An older view that tells what has arrived from what was always there. */
+  readonly reference: View | undefined;
+}
+
+/** Takes frames of one size. */
+export class Scene {
+  private readonly workspace = new Workspace();
+  private readonly pyramids: Pyramid[] = [];
+  private views: Views | undefined;
+  private nextReference: View | undefined;
+  private greyScale: GreyScale | undefined;
+
+  constructor(private readonly compensateMotion: boolean) {}
+
+  advance(frame: Frame): Views {
+    const previous = this.views?.current;
+    let reference = this.views?.reference;
+    if (!this.nextReference) this.nextReference = previous;
+    else if (frame.timeSeconds - this.nextReference.timeSeconds >= REFERENCE_SECONDS) {
+      reference = this.nextReference;
+      this.nextReference = previous;
+    }
+    if (frame.pixels instanceof Uint16Array) this.greyScale = fitGreyScale(frame.pixels, this.greyScale);
+    const pyramid = this.unusedPyramid(frame, [previous, reference, this.nextReference]).load(
+      frame.pixels,
+      this.greyScale,
+    );
+    const shift = previous && this.compensateMotion ? globalShift(previous.pyramid, pyramid) : { x: 0, y: 0 };
+    const offset = { x: (previous?.offset.x ?? 0) + shift.x, y: (previous?.offset.y ?? 0) + shift.y };
+    this.views = { current: { pyramid, timeSeconds: frame.timeSeconds, offset }, previous, reference };
+    return this.views;
+  }
+
+  private unusedPyramid(frame: Frame, held: readonly (View | undefined)[]): Pyramid {
+    const unused = this.pyramids.find((pyramid) => !held.some((view) => view?.pyramid === pyramid));
+    if (unused) return unused;
+    this.pyramids.push(new Pyramid(this.workspace, frame.width, frame.height));
+    return this.pyramids.at(-1)!;
+  }
+}
+
+/** How far the scene moved in the picture from one view to the other, in pixels of a pyramid level. */
+export function shiftBetween(earlier: View, later: View, level = 0): Point {
+  return { x: (later.offset.x - earlier.offset.x) / 2 ** level, y: (later.offset.y - earlier.offset.y) / 2 ** level };
+}

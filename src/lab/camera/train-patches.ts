@@ -1,0 +1,76 @@
+import { PATCH_CLASSES } from '../../camera/network-shapes.js';
+import { patchNetwork } from '../../camera/networks.js';
+import { encodeBox, PATCH_SIZE } from '../../camera/patch.js';
+import type { Random } from '../../core/random.js';
+import {
+  type Batch,
+  type Graph,
+  matMul,
+  mul,
+  slice,
+  smoothL1,
+  softmaxCrossEntropy,
+  type TrainOptions,
+  train,
+  transpose,
+  type Value,
+  type Weights,
+} from '../../nn/index.js';
+import { ExampleMaker } from './examples.js';
+import type { Footage } from './moments.js';
+
+const BATCH = 128;
+/** A batch starts with this many objects, then the same objects again a moment later. */
+const PAIRS = 12;
+const TARGETS = 80;
+
+export type StageOptions = Pick<
+  TrainOptions,
+  'steps' | 'seed' | 'threads' | 'initial' | 'checkpointPath' | 'fingerprint' | 'onProgress'
+>;
+
+export function trainPatches(footage: readonly Footage[], options: StageOptions): Promise<Weights> {
+  const maker = new ExampleMaker(footage);
+  const learningRate = options.initial ? 0.0005 : 0.004;
+  return train({
+    ...options,
+    loss,
+    batch: (_, random) => drawBatch(maker, random),
+    batchSize: BATCH,
+    learningRate,
+    weightDecay: 0.05,
+  });
+}
+
+function loss(graph: Graph): Record<string, Value> {
+  const { classLogits, boxes, appearances } = patchNetwork(graph);
+  const matches = matMul(slice(appearances, 0, 0, PAIRS), transpose(slice(appearances, 0, PAIRS, 2 * PAIRS), [1, 0]));
+  const sameObject = Float32Array.from({ length: PAIRS ** 2 }, (_, at) => Number(at % (PAIRS + 1) === 0));
+  return {
+    class: softmaxCrossEntropy(classLogits, graph.input('classes', [PATCH_CLASSES])),
+    box: smoothL1(boxes, graph.input('trueBoxes', [4]), graph.input('hasBox', []), 0.1),
+    appearance: mul(softmaxCrossEntropy(mul(matches, 6), graph.constant(sameObject, [PAIRS, PAIRS])), 0.1),
+  };
+}
+
+function drawBatch(maker: ExampleMaker, random: Random): Batch {
+  const patches = new Float32Array(BATCH * PATCH_SIZE);
+  const classes = new Float32Array(BATCH * PATCH_CLASSES);
+  const trueBoxes = new Float32Array(BATCH * 4);
+  const hasBox = new Float32Array(BATCH);
+  const subjects = Array.from({ length: PAIRS }, () => maker.subject(random));
+  for (let row = 0; row < BATCH; row++) {
+    const patch = patches.subarray(row * PATCH_SIZE, (row + 1) * PATCH_SIZE);
+    const { classIndex, box } =
+      row < 2 * PAIRS
+        ? maker.real(random, subjects[row % PAIRS]!, patch)
+        : row < TARGETS
+          ? maker.target(random, patch)
+          : maker.clutter(random, patch);
+    classes[row * PATCH_CLASSES + classIndex] = 1;
+    if (!box) continue;
+    trueBoxes.set(encodeBox(box), row * 4);
+    hasBox[row] = 1;
+  }
+  return { patches, classes, trueBoxes, hasBox };
+}
