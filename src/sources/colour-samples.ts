@@ -7,7 +7,7 @@ export interface ColourPicture extends Picture {
   readonly chroma: Chroma;
 }
 
-/** A colour, and the share of the picture's smooth parts that have about that colour. */
+/** A colour, and the share of the samples that have about that colour. */
 export interface Swatch {
   readonly colour: Colour;
   readonly share: number;
@@ -42,8 +42,8 @@ export function chromaShift({ width, chroma }: ColourPicture): number {
   return chroma.width < width ? 1 : 0;
 }
 
-/** The colours of the picture's smooth parts, commonest first. */
-export function swatchesOf(picture: ColourPicture): Swatch[] {
+/** The colours of the picture's smooth parts, or of its edges, commonest first. */
+export function swatchesOf(picture: ColourPicture, part: 'smooth' | 'edges'): Swatch[] {
   const { width, height, luma, chroma } = picture;
   const shift = chromaShift(picture);
   const lumaScale = luma instanceof Uint16Array ? 1 / 257 : 1;
@@ -59,7 +59,8 @@ export function swatchesOf(picture: ColourPicture): Swatch[] {
   for (let y = 0; y < height - 3; y += step) {
     for (let x = 0; x < width - 3; x += step) {
       const colour = colourAt(x, y);
-      if (distanceOf(colour, colourAt(x + 2, y)) + distanceOf(colour, colourAt(x, y + 2)) > SMOOTH_STEP) continue;
+      const change = distanceOf(colour, colourAt(x + 2, y)) + distanceOf(colour, colourAt(x, y + 2));
+      if (change > SMOOTH_STEP !== (part === 'edges')) continue;
       const key = ((colour[0] >> 3) << 10) | (((colour[1] + 128) >> 3) << 5) | ((colour[2] + 128) >> 3);
       const cell = cells.get(key);
       if (cell) absorb(cell, colour, 1);

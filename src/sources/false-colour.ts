@@ -5,6 +5,7 @@ import {
   type ColourPicture,
   chromaShift,
   colouredShare,
+  distanceOf,
   type Swatch,
   swatchesOf,
 } from './colour-samples.js';
@@ -36,13 +37,13 @@ export class GreyConverter {
 
   private review(picture: ColourPicture): void {
     this.nextReviewSeconds = picture.timeSeconds + REVIEW_INTERVAL_SECONDS;
-    const swatches = swatchesOf(picture);
+    const swatches = swatchesOf(picture, 'smooth');
     if (swatches.length === 0) return;
     if (this.fit && this.fit.curve.shareExplained(swatches) > this.fit.explained - TOLERATED_LOSS) return;
-    const curve = new PaletteCurve(swatches);
+    const curve = new PaletteCurve(swatches, swatchesOf(picture, 'edges'));
     this.fit = { curve, explained: curve.shareExplained(swatches) };
     if (this.colouring === 'grey') this.colouring = isPalette(curve, swatches) ? 'false colour' : 'natural colour';
-    this.inverse = lumaServes(curve) ? undefined : new InversePalette(curve, swatches);
+    this.inverse = this.colouring === 'natural colour' || lumaServes(swatches) ? undefined : new InversePalette(curve);
   }
 }
 
@@ -50,30 +51,31 @@ function hasChroma(picture: Picture): picture is ColourPicture {
   return picture.chroma !== undefined;
 }
 
-/** A blue sky with clouds lies along one curve too, but a palette reaches colours that no sky has. */
+/** A blue sky with clouds lies along one curve too, but a palette has colours that no sky has. */
 function isPalette(curve: PaletteCurve, swatches: readonly Swatch[]): boolean {
-  const vivid = swatches.filter(({ colour }) => isVivid(colour));
-  return curve.shareExplained(swatches) > 0.8 && sum(vivid.map(({ share }) => share)) > 0.15;
+  const vividShare = sum(swatches.filter(({ colour }) => isVivid(colour)).map(({ share }) => share));
+  // Sensor noise scatters a palette's colours off their curve, but leaves them vivid.
+  return vividShare > 0.9 || (vividShare > 0.25 && curve.shareExplained(swatches) > 0.85);
 }
 
 function isVivid([luma, blue, red]: Colour): boolean {
   const channels = [luma + 1.402 * red, luma - 0.344 * blue - 0.714 * red, luma + 1.772 * blue];
-  const [low, high] = [Math.min(...channels), Math.max(...channels)];
-  return high - low > 40 && high - low > 0.7 * high;
+  const spread = Math.max(...channels) - Math.min(...channels);
+  const skyBlue = -red > 0.3 * blue && -red < 1.3 * blue;
+  return spread > 30 && spread > (skyBlue ? 0.75 : 0.4) * Math.max(...channels);
 }
 
 /**
- * Luma has the full resolution, so it is best wherever it never turns back, as in ironbow. A curve that heads for cyan
- * is the start of a rainbow, whose luma will turn back at temperatures that only a small target may have.
+ * Luma has the full resolution, so it is best wherever it alone tells the colour, as in ironbow. Cyan marks a rainbow,
+ * whose luma turns back at temperatures that only a small target may have.
  */
-function lumaServes({ colours }: PaletteCurve): boolean {
-  const lumas = colours.map(([luma]) => luma);
-  const direction = Math.sign(lumas.at(-1)! - lumas[0]!) || 1;
-  let furthest = Number.NEGATIVE_INFINITY;
-  return colours.every(([luma, , red]) => {
-    furthest = Math.max(furthest, direction * luma);
-    return furthest - direction * luma < CURVE_TOLERANCE && red > -35;
-  });
+function lumaServes(swatches: readonly Swatch[]): boolean {
+  const clash = (a: Colour, b: Colour): boolean => distanceOf(a, b) > 35 + 4 * Math.abs(a[0] - b[0]);
+  const misfits = swatches.filter(
+    ({ colour }, place) =>
+      colour[2] < -50 || swatches.slice(0, place).some((commoner) => clash(colour, commoner.colour)),
+  );
+  return sum(misfits.map(({ share }) => share)) < 0.01;
 }
 
 /** The curve takes the middle of the grey scale, which leaves room for colours beyond its ends. */
@@ -81,22 +83,18 @@ const GREY_MARGIN = 32;
 /** About the length of a whole rainbow. A short curve is stretched no further, since that would only magnify noise. */
 const SHORTEST_FULL_SCALE = 400;
 
+/** Mixing a target's chroma with the sky's about halves its distance from the curve. */
+const OFF_CURVE_GAIN = 2;
+
 /** A table from colour to grey, filled in as colours turn up. */
 class InversePalette {
   /** By 6 bits of each difference and 8 of luma. No grey is 0, which marks a colour not yet seen. */
   private readonly table = new Uint8Array(1 << 20);
   private readonly greyPerLength: number;
-  /** Along the curve, from where most of the picture lies towards the rest. */
-  private readonly outwards: number;
   private grey: Uint8Array | undefined;
 
-  constructor(
-    private readonly curve: PaletteCurve,
-    swatches: readonly Swatch[],
-  ) {
+  constructor(private readonly curve: PaletteCurve) {
     this.greyPerLength = (255 - 2 * GREY_MARGIN) / Math.max(curve.length, SHORTEST_FULL_SCALE);
-    const usual = sum(swatches.map(({ colour, share }) => share * curve.locate(colour).along));
-    this.outwards = usual <= Math.max(curve.length, SHORTEST_FULL_SCALE) / 2 ? 1 : -1;
   }
 
   apply(picture: ColourPicture): Uint8Array {
@@ -121,11 +119,9 @@ class InversePalette {
   private learn(key: number): number {
     const { along, away } = this.curve.locate([key & 255, (key >> 14) * 4 - 126.5, ((key >> 8) & 63) * 4 - 126.5]);
     // A small target shares its chroma with the sky, or has a colour that nothing large has. Either way it lies off the
-    // curve, and the nearest place alone would sink it into its background.
-    const direction = along === 0 && this.outwards < 0 ? -1 : along >= this.curve.length - 1e-6 ? 1 : this.outwards;
-    const place = along + direction * OFF_CURVE_GAIN * Math.max(0, away - CURVE_TOLERANCE / 2);
+    // curve, and the nearest place alone would sink it into its background, so it is taken to be warmer.
+    const place = along + OFF_CURVE_GAIN * Math.max(0, away - CURVE_TOLERANCE / 2);
     this.table[key] = clamp(Math.round(GREY_MARGIN + place * this.greyPerLength), 1, 255);
     return this.table[key];
   }
 }
-const OFF_CURVE_GAIN = 2;

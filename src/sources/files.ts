@@ -3,10 +3,12 @@ import { constants, type Stats } from 'node:fs';
 import { access, readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { InputError } from '../core/errors.js';
+import { declaredSize } from './stills.js';
 
 const STILL = /\.(png|jpe?g|tiff?|webp|bmp|pgm|ppm)$/i;
 const VIDEO =
   /\.(mp4|m4v|mov|mkv|webm|avi|ts|mts|m2ts|mpe?g|flv|wmv|asf|ogv|mxf|3gp|dav|y4m|h?26[45]|hevc|mjpe?g|gif)$/i;
+const SIZE_SAMPLES = 8;
 const LAST_NUMBER = /\d+(?=\D*$)/;
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'no such file or folder',
@@ -41,8 +43,8 @@ export async function listStills(folder: string): Promise<string[]> {
 }
 
 /**
- * The recordings under a path. A folder that holds only numbered frames is one; any other gives its videos, its stills
- * and the recordings of its subfolders. A path that gives none stands for itself, so that opening it reports why.
+ * The recordings under a path. In each folder, at any depth, every video is one, and so is every still unless the stills
+ * are numbered frames of one size: then the folder is. A path that gives none stands for itself, so that opening it reports why.
  */
 export async function findRecordings(path: string): Promise<string[]> {
   const found = await searchFolder(path);
@@ -53,7 +55,8 @@ async function searchFolder(folder: string): Promise<string[]> {
   const listing = await listFolder(folder).catch(() => undefined);
   if (!listing) return [folder];
   const stills = listing.files.filter(isStill);
-  const found = listing.files.filter((path) => VIDEO.test(path)).concat(areNumbered(stills) ? [folder] : stills);
+  const isSequence = areNumbered(stills) && (await areOneSize(stills));
+  const found = listing.files.filter((path) => VIDEO.test(path)).concat(isSequence ? [folder] : stills);
   for (const subfolder of listing.folders) for (const path of await searchFolder(subfolder)) found.push(path);
   return found;
 }
@@ -72,4 +75,11 @@ async function listFolder(folder: string): Promise<{ files: string[]; folders: s
 function areNumbered(stills: readonly string[]): boolean {
   const patterns = new Set(stills.map((path) => basename(path).replace(LAST_NUMBER, '/')));
   return stills.length > 1 && patterns.size === 1;
+}
+
+/** Collections of unrelated pictures are often numbered too, but seldom share a size. */
+async function areOneSize(stills: readonly string[]): Promise<boolean> {
+  const stride = Math.ceil(stills.length / SIZE_SAMPLES);
+  const sizes = await Promise.all(stills.filter((_, place) => place % stride === 0).map(declaredSize));
+  return new Set(sizes.flatMap((size) => (size ? `${size.width}x${size.height}` : []))).size <= 1;
 }

@@ -5,17 +5,21 @@ import { type Colour, distanceOf, type Swatch } from './colour-samples.js';
 /** Compression moves a colour about this far from its palette. */
 export const CURVE_TOLERANCE = 14;
 /** Natural scenes can have many more; a palette needs far fewer. */
-const MOST_SWATCHES = 250;
+const MOST_SWATCHES = 200;
+/** Colours of edges are only roughly the palette's, so they serve just to cross gaps wider than this. */
+const EDGE_TOLL = 25;
 
 export class PaletteCurve {
-  /** From the bluer end, which most palettes give to cold. */
-  readonly colours: readonly Colour[];
+  /** From the darker and bluer end, which palettes give to cold. */
+  private readonly colours: readonly Colour[];
   readonly length: number;
 
-  constructor(swatches: readonly Swatch[]) {
-    const path = mainPath(swatches.slice(0, MOST_SWATCHES)).map(({ colour }) => colour);
-    const blueness = (colour: Colour): number => colour[1] - colour[2];
-    this.colours = blueness(path[0]!) >= blueness(path.at(-1)!) ? path : path.reverse();
+  /** Where cold sky meets warm ground, only the edge between them shows which way round the palette joins them. */
+  constructor(smooth: readonly Swatch[], edges: readonly Swatch[]) {
+    const bridges = edges.slice(0, MOST_SWATCHES).map(({ colour }) => ({ colour, share: 0 }));
+    const path = mainPath([...smooth.slice(0, MOST_SWATCHES), ...bridges]).map(({ colour }) => colour);
+    const warmth = ([luma, blue, red]: Colour): number => luma + red - blue;
+    this.colours = warmth(path[0]!) <= warmth(path.at(-1)!) ? path : path.reverse();
     this.length = sum(path.slice(1).map((colour, i) => distanceOf(colour, path[i]!)));
   }
 
@@ -46,7 +50,7 @@ function mainPath(swatches: readonly Swatch[]): Swatch[] {
   const outside = swatches.slice(1).map((swatch) => ({ swatch, link: swatches[0]!, gap: Number.POSITIVE_INFINITY }));
   for (let joined = swatches[0]!; outside.length > 0; ) {
     for (const entry of outside) {
-      const gap = distanceOf(entry.swatch.colour, joined.colour);
+      const gap = distanceOf(entry.swatch.colour, joined.colour) + (entry.swatch.share && joined.share ? 0 : EDGE_TOLL);
       if (gap < entry.gap) Object.assign(entry, { gap, link: joined });
     }
     const { swatch, link } = outside.sort((a, b) => b.gap - a.gap).pop()!;
@@ -57,7 +61,10 @@ function mainPath(swatches: readonly Swatch[]): Swatch[] {
 
   const bestFrom = (swatch: Swatch, previous?: Swatch): { path: Swatch[]; support: number } => {
     const branches = neighbours.get(swatch)!.filter((next) => next !== previous);
-    const [best] = branches.map((next) => bestFrom(next, swatch)).sort((a, b) => b.support - a.support);
+    const [best] = branches
+      .map((next) => bestFrom(next, swatch))
+      .filter(({ support }) => support > 0)
+      .sort((a, b) => b.support - a.support);
     // The root keeps one large flat area from outweighing a long run of rare colours.
     return { path: [...(best?.path ?? []), swatch], support: (best?.support ?? 0) + swatch.share ** 0.25 };
   };

@@ -69,6 +69,16 @@ export class Stills implements PictureSource {
   }
 }
 
+/** From the header alone. Whatever cannot be read is left for its reader to report. */
+export async function declaredSize(path: string): Promise<Size | undefined> {
+  const { default: sharp } = await import('sharp');
+  return (
+    await sharp(path)
+      .metadata()
+      .catch(() => undefined)
+  )?.autoOrient;
+}
+
 /** Interleaved red, green and blue to luma and chroma, by BT.601. The luma keeps its depth. */
 function splitColour(rgb: Uint8Array | Uint16Array, size: Size): Omit<Picture, 'timeSeconds'> {
   const area = size.width * size.height;

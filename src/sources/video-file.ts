@@ -25,7 +25,7 @@ const TAG = { grey8: 'Y800', grey16: 'Y1\0\x10', halfChroma: 'I420' };
 
 /** FFmpeg reports these and may still exit with 0. */
 const DAMAGE =
-  /\[(warning|error)\].*(partial file|ended prematurely|corrupt|truncat|error while decoding|decoding error|error during demuxing|error submitting packet)/i;
+  /partial file|ended prematurely|corrupt|truncat|error while decoding|decoding error|error during demuxing|error submitting packet/i;
 
 /** The pictures of a file that FFmpeg reads, from one process and with no probe before it. */
 export class VideoFile implements PictureSource {
@@ -34,7 +34,6 @@ export class VideoFile implements PictureSource {
   frameRateHz: number | undefined;
   private fault: InputError | undefined;
   private damaged = false;
-  private inputDescribed = Promise.resolve();
 
   constructor(
     private readonly path: string,
@@ -43,7 +42,7 @@ export class VideoFile implements PictureSource {
 
   private async *decode(): AsyncGenerator<Picture, void> {
     this.signal?.throwIfAborted();
-    const ffmpeg = this.start();
+    const { ffmpeg, inputDescribed } = this.start();
     const abort = (): Promise<void> => ffmpeg.stop();
     this.signal?.addEventListener('abort', abort);
     let last: Picture | undefined;
@@ -51,7 +50,7 @@ export class VideoFile implements PictureSource {
       const nut = new NutReader(new ByteReader(ffmpeg.child.stdout[Symbol.asyncIterator]()));
       const stream = await nut.readHeader();
       if (stream.width * stream.height > MAX_PIXELS) throw tooManyPixels(this.path);
-      await this.inputDescribed;
+      await inputDescribed;
       const { bytes, planes } = allocate(stream);
       for (let startSeconds: number | undefined; ; ) {
         const seconds = await nut.readFrame(bytes);
@@ -69,9 +68,9 @@ export class VideoFile implements PictureSource {
     }
   }
 
-  private start(): Ffmpeg {
+  private start(): { ffmpeg: Ffmpeg; inputDescribed: Promise<void> } {
     let described: () => void;
-    this.inputDescribed = new Promise((done) => {
+    const inputDescribed = new Promise<void>((done) => {
       described = done;
     });
     const args = [
@@ -83,7 +82,7 @@ export class VideoFile implements PictureSource {
     ];
     const ffmpeg = new Ffmpeg(args.flat(), (line) => (line.includes('Output #0') ? described() : this.readLog(line)));
     ffmpeg.child.on('close', () => described());
-    return ffmpeg;
+    return { ffmpeg, inputDescribed };
   }
 
   private readLog(line: string): void {
@@ -91,7 +90,12 @@ export class VideoFile implements PictureSource {
     if (duration) this.durationSeconds = Number(duration[1]) * 3600 + Number(duration[2]) * 60 + Number(duration[3]);
     const rate = /^\[info\] +Stream #0.*: Video: .* ([\d.]+) fps/.exec(line);
     if (rate) this.frameRateHz ??= Number(rate[1]);
-    this.damaged ||= DAMAGE.test(line.replaceAll(fileArgument(this.path), ''));
+    const bare = line.replaceAll(fileArgument(this.path), '');
+    if (/^(\[[^\]]+ @ \w+\] )*\[(warning|error|fatal)\]/.test(bare)) this.readComplaint(bare);
+  }
+
+  private readComplaint(line: string): void {
+    this.damaged ||= DAMAGE.test(line);
     if (line.includes('exceeds specified max pixel count')) this.fault ??= tooManyPixels(this.path);
     else if (line.includes('not on whitelist'))
       this.blame('not a supported video format (playlists are never followed)');
