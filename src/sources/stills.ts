@@ -4,6 +4,7 @@ import { VideoFile } from './video-file.js';
 
 /** sharp reads neither BMP nor Netpbm. */
 const READ_BY_FFMPEG = /\.(bmp|pgm|ppm)$/i;
+const SAMPLES_AT_ONCE = 3_000_000;
 
 /** Every page of every file as one recording. Stills have no timestamps, so they are evenly spaced. */
 export class Stills implements PictureSource {
@@ -40,7 +41,8 @@ export class Stills implements PictureSource {
     const { default: sharp } = await import('sharp');
     sharp.cache(false);
     try {
-      const { width, height, pages = 1, depth, channels } = await sharp(path, { limitInputPixels: false }).metadata();
+      const header = await sharp(path, { limitInputPixels: false }).metadata();
+      const { width, height, pages = 1, depth, channels, orientation = 1 } = header;
       if (width * height > MAX_PIXELS) throw tooManyPixels(path);
       if (depth !== 'uchar' && depth !== 'ushort') {
         throw new InputError(`${path}: has samples of type ${depth}; save it as unsigned 8-bit or 16-bit`);
@@ -48,23 +50,25 @@ export class Stills implements PictureSource {
       this.frameCount += pages - 1;
       const colour = channels >= 3;
       const space = depth === 'ushort' ? (colour ? 'rgb16' : 'grey16') : colour ? 'srgb' : 'b-w';
-      for (let page = 0; page < pages; page++) {
-        const options = {
-          page,
-          autoOrient: true,
-          ignoreIcc: true,
-          failOn: 'error',
-          limitInputPixels: MAX_PIXELS,
-        } as const;
-        const image = sharp(path, options).removeAlpha().toColourspace(space).raw({ depth });
-        const { data, info } = await image.toBuffer({ resolveWithObject: true });
+      // Every opening walks all the pages, so many are taken at once. sharp can turn only one at a time.
+      const pagesAtOnce = orientation > 1 ? 1 : Math.ceil(SAMPLES_AT_ONCE / (width * height * channels));
+      for (let page = 0; page < pages; page += pagesAtOnce) {
+        const count = Math.min(pagesAtOnce, pages - page);
+        const image = sharp(path, { page, pages: count, autoOrient: true, ignoreIcc: true, failOn: 'error' });
+        const raw = image.removeAlpha().toColourspace(space).raw({ depth });
+        const { data, info } = await raw.toBuffer({ resolveWithObject: true });
         const samples = depth === 'ushort' ? new Uint16Array(data.buffer, data.byteOffset, data.length / 2) : data;
-        const size = { width: info.width, height: info.height };
-        yield colour ? splitColour(samples, size) : { ...size, luma: samples };
+        const size = { width: info.width, height: info.height / count };
+        for (let start = 0, length = samples.length / count; start < samples.length; start += length) {
+          const one = samples.subarray(start, start + length);
+          yield colour ? splitColour(one, size) : { ...size, luma: one };
+        }
       }
     } catch (error) {
       if (error instanceof InputError) throw error;
-      throw new InputError(`${path}: cut off, or not a picture (${(error as Error).message.split('\n')[0]})`);
+      throw new InputError(
+        `${path}: cut off, or not a picture that can be read (${(error as Error).message.split('\n')[0]})`,
+      );
     }
   }
 }

@@ -1,8 +1,9 @@
 import { InputError } from '../core/errors.js';
 import { ByteReader, EndOfStream } from './byte-reader.js';
 import { Ffmpeg, fileArgument } from './ffmpeg.js';
-import { NutReader, type NutStream } from './nut.js';
+import { NutReader } from './nut.js';
 import { MAX_PIXELS, type Picture, type PictureSource, tooManyPixels } from './picture.js';
+import { PIXEL_FORMATS, RawFrame } from './raw-frame.js';
 
 /** Formats that hold their own pictures. Playlists, concat scripts and file patterns, which name others, are left out. */
 const CONTAINERS =
@@ -14,14 +15,12 @@ const TICKS_PER_SECOND = 90_000;
 /** Each of these hands an ordinary picture on untouched. */
 const FILTERS = [
   "scale=w='round(iw*max(sar,1))':h='round(ih/min(sar,1))':interl=-1",
-  'format=gray|gray16le|yuv420p|yuvj420p|yuv444p|yuvj444p',
+  `format=${PIXEL_FORMATS}`,
   'yadif=deint=interlaced',
   // With rising timestamps FFmpeg drops no picture. The option that asks for that has no one name in all versions.
   `settb=1/${TICKS_PER_SECOND}`,
   "setpts='if(gt(N,0)*not(gt(PTS,PREV_OUTPTS)),PREV_OUTPTS+1,PTS)'",
 ].join(',');
-
-const TAG = { grey8: 'Y800', grey16: 'Y1\0\x10', halfChroma: 'I420' };
 
 /** FFmpeg reports these and may still exit with 0. */
 const DAMAGE =
@@ -51,11 +50,11 @@ export class VideoFile implements PictureSource {
       const stream = await nut.readHeader();
       if (stream.width * stream.height > MAX_PIXELS) throw tooManyPixels(this.path);
       await inputDescribed;
-      const { bytes, planes } = allocate(stream);
+      const raw = new RawFrame(stream);
       for (let startSeconds: number | undefined; ; ) {
-        const seconds = await nut.readFrame(bytes);
+        const seconds = await nut.readFrame(raw.bytes);
         startSeconds ??= seconds;
-        last = { ...planes, timeSeconds: seconds - startSeconds };
+        last = raw.toPicture(seconds - startSeconds);
         yield last;
       }
     } catch (error) {
@@ -115,19 +114,4 @@ export class VideoFile implements PictureSource {
     else if (!last) this.blame('holds no pictures');
     if (this.fault) throw this.fault;
   }
-}
-
-/** Memory for one raw frame, and views of its planes. */
-function allocate({ tag, width, height }: NutStream): { bytes: Uint8Array; planes: Omit<Picture, 'timeSeconds'> } {
-  const area = width * height;
-  if (tag === TAG.grey8 || tag === TAG.grey16) {
-    const luma = tag === TAG.grey8 ? new Uint8Array(area) : new Uint16Array(area);
-    return { bytes: new Uint8Array(luma.buffer), planes: { width, height, luma } };
-  }
-  const step = tag === TAG.halfChroma ? 2 : 1;
-  const size = { width: Math.ceil(width / step), height: Math.ceil(height / step) };
-  const redStart = area + size.width * size.height;
-  const bytes = new Uint8Array(redStart + size.width * size.height);
-  const chroma = { ...size, blue: bytes.subarray(area, redStart), red: bytes.subarray(redStart) };
-  return { bytes, planes: { width, height, luma: bytes.subarray(0, area), chroma } };
 }

@@ -62,6 +62,15 @@ describe('pictures', () => {
     expect(video.colouring).toBe('grey');
   });
 
+  it('keep ten bits of grey that is stored as colour', async () => {
+    const planes = paint(64, 72, (x, y) => (y < 48 ? 400 + (x % 4) : 512), Uint16Array);
+    const { video, frames } = await readAll(
+      encode(at('ten.mkv'), [planes], { ...size, format: 'yuv420p10le', args: LOSSLESS }),
+    );
+    expect(video.colouring).toBe('grey');
+    expect(new Set(frames[0].pixels).size).toBe(4);
+  });
+
   it('keep their own timestamps, and are not lost when two share one', async () => {
     const times = [0, 0.01, 0.02, 0.02, 0.5, 0.51, 4, 4.1];
     const expression = times.map((time, place) => `not(N-${place})*${time * 1000}`).join('+');
