@@ -1,7 +1,8 @@
 // Runs the same pipeline as `detect` over labelled recordings, and scores what it finds.
+
+import { readCameraModel } from '../../camera/model.js';
 import { InputError } from '../../core/errors.js';
 import type { Detection } from '../../core/evidence.js';
-import { loadDetectorModel } from '../../pipeline/frames.js';
 import { detectAll, type Summary } from '../../pipeline/index.js';
 import { openVideo } from '../../sources/video.js';
 import type { LabelledRecording } from '../datasets/recording.js';
@@ -43,8 +44,7 @@ export async function evaluateCamera(
   recordings: readonly LabelledRecording[],
   options: EvaluateOptions = {},
 ): Promise<CameraEvaluation> {
-  const model = await loadDetectorModel({ modelPath: options.model, recipe: options.recipe });
-  await model.release();
+  const model = await readCameraModel(options.model);
   const { unseen, seen } = await separateUnseen(recordings, model.metadata.trainedOn, options.signal);
   const results = await detectIn(unseen, options);
   const splits: SplitEvaluation[] = [];

@@ -11,9 +11,10 @@ import { groundTruthFile } from '../datasets/mat-writer.js';
 import { folderWith, picture } from '../datasets/scratch.js';
 
 const trainedOn = vi.hoisted(() => []);
+vi.mock('../../../src/camera/model.js', () => ({ readCameraModel: async () => ({ metadata: { trainedOn } }) }));
 vi.mock('../../../src/pipeline/frames.js', () => ({
   detectFrames: undefined,
-  loadDetectorModel: async () => ({ metadata: { trainedOn }, release: async () => {} }),
+  loadDetectorModel: async () => ({ release: async () => {} }),
   /** A sure drone and a faint bird in every frame, and an alert at the last. */
   async *findInFrames(frames, _, { minScore }) {
     let alertedSeconds = 0;
