@@ -1,5 +1,5 @@
 import { CameraDetector, type CameraModel, type CameraOutput, loadCameraModel } from '../camera/detector.js';
-import { RECIPES } from '../camera/recipes.js';
+import { recipeNamed } from '../camera/recipes.js';
 import { InputError } from '../core/errors.js';
 import type { Finding } from '../core/evidence.js';
 import type { Frame } from '../core/frame.js';
@@ -10,9 +10,7 @@ export type Frames = Iterable<Frame> | AsyncIterable<Frame>;
 
 /** Checks the settings and loads their model, which the caller releases. */
 export async function loadDetectorModel({ modelPath, recipe, minScore }: DetectorSettings): Promise<CameraModel> {
-  if (recipe !== undefined && !Object.hasOwn(RECIPES, recipe)) {
-    throw new InputError(`there is no recipe "${recipe}"; choose from ${Object.keys(RECIPES).join(', ')}`);
-  }
+  recipeNamed(recipe);
   if (minScore !== undefined && !(minScore >= 0 && minScore <= 1)) {
     throw new InputError('the minimum score must be from 0 to 1');
   }
