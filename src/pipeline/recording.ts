@@ -24,7 +24,8 @@ export async function* runJob(job: Job, model: CameraModel, options: Options): A
   // The engine numbers incidents within a recording. The path tells recordings apart, in the same way on every run.
   const idPrefix = createHash('sha256').update(source).digest('hex').slice(0, 12);
   const tally = new Tally();
-  const writer = outputPlan && new (await import('../outputs/index.js')).RecordingWriter(outputPlan, sensor, { frameRateHz });
+  const writer =
+    outputPlan && new (await import('../outputs/index.js')).RecordingWriter(outputPlan, sensor, { frameRateHz });
   let video: Video | undefined;
   try {
     video = await openVideo(source, { frameRateHz, signal });
