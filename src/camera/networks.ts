@@ -1,4 +1,5 @@
 // The camera's networks, described once for training and for export.
+import { CAMERA_CLASSES } from '../core/evidence.js';
 import {
   add,
   batchNorm,
@@ -13,7 +14,14 @@ import {
   relu,
   type Value,
 } from '../nn/index.js';
-import { APPEARANCE_SIZE, PATCH_CLASSES, POSITION_SIZE, TRAJECTORY_LENGTH } from './network-shapes.js';
+import {
+  APPEARANCE_SIZE,
+  CREDIBILITY_FEATURES,
+  MOTION_FEATURES,
+  PATCH_CLASSES,
+  POSITION_SIZE,
+  TRAJECTORY_LENGTH,
+} from './network-shapes.js';
 import { PATCH_SHAPE } from './patch.js';
 
 export function patchNetwork(graph: Graph): Record<'classLogits' | 'boxes' | 'appearances', Value> {
@@ -49,5 +57,18 @@ export function streamNetworks(graph: Graph): Record<'trajectoryCodes' | 'measur
   return {
     trajectoryCodes: trajectoryCode(graph.input('trajectories', [TRAJECTORY_LENGTH, POSITION_SIZE])),
     measurementCodes: measurementCode(graph.input('measurements', [POSITION_SIZE])),
+  };
+}
+
+function smallNetwork(input: Value, name: string, outputs: number): Value {
+  const hidden = relu(dense(batchNorm(input, `${name}.norm`), `${name}.hidden`, 48));
+  return dense(dropout(hidden, 0.1), `${name}.logits`, outputs, { gain: 0.1 });
+}
+
+/** What a track is, from how it moves and changes shape, and whether it is a target at all. */
+export function trackNetworks(graph: Graph): Record<'motionLogits' | 'targetLogits', Value> {
+  return {
+    motionLogits: smallNetwork(graph.input('motion', [MOTION_FEATURES]), 'track.motion', CAMERA_CLASSES.length),
+    targetLogits: smallNetwork(graph.input('credibility', [CREDIBILITY_FEATURES]), 'track.target', 1),
   };
 }

@@ -52,7 +52,8 @@ export interface Place extends Point {
   readonly plane: Plane;
 }
 
-export function readPatch({ current, reference }: Views, spot: Spot, patch: Float32Array): void {
+/** Returns the contrast at the spot, in grey levels. */
+export function readPatch({ current, reference }: Views, spot: Spot, patch: Float32Array): number {
   const now = { plane: current.pyramid.levels[spot.level]!, x: spot.x >> spot.level, y: spot.y >> spot.level };
   let before: Place | undefined;
   if (reference) {
@@ -61,18 +62,20 @@ export function readPatch({ current, reference }: Views, spot: Spot, patch: Floa
     const [x, y] = [Math.round(now.x - shift.x), Math.round(now.y - shift.y)];
     if (x >= 0 && y >= 0 && x <= plane.width && y <= plane.height) before = { plane, x, y };
   }
-  normalisePatch(now, before, spot.polarity, patch);
+  return normalisePatch(now, before, spot.polarity, patch);
 }
 
 /** Makes the target bright and about 1 high, so that polarity, gain and level tell the network nothing. */
-export function normalisePatch(now: Place, before: Place | undefined, polarity: Polarity, patch: Float32Array): void {
+export function normalisePatch(now: Place, before: Place | undefined, polarity: Polarity, patch: Float32Array): number {
   const { levelSide, contrastSide, contrastFloorLevels, limit } = PREPROCESSING;
   const square = ({ x, y }: Place, side: number): Square => ({ x: x - side / 2, y: y - side / 2, side });
   const level = spreadOf(now.plane, square(now, levelSide)).mean;
-  const gain = polarity / (largestDeparture(now.plane, level, square(now, contrastSide)) + contrastFloorLevels);
+  const contrast = largestDeparture(now.plane, level, square(now, contrastSide));
+  const gain = polarity / (contrast + contrastFloorLevels);
   patch.set(readScaled(now.plane, square(now, PATCH_SIDE), level, gain, limit));
   if (before) patch.set(readScaled(before.plane, square(before, PATCH_SIDE), level, gain, limit), PATCH_PIXELS);
   else patch.fill(-1, PATCH_PIXELS, PATCH_SIZE);
+  return contrast;
 }
 
 /** For a box in patch pixels about the patch's centre. */

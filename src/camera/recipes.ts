@@ -1,4 +1,5 @@
 // Named configurations of the camera detector. All of them run on the same model file.
+import { InputError } from '../core/errors.js';
 import type { DsdemSettings, SaliencySettings } from './saliency.js';
 
 export interface Recipe {
@@ -59,3 +60,8 @@ export const RECIPES = {
   'no-track-motion': { ...DEFAULT, classifyBy: 'history' },
   'no-history': { ...DEFAULT, classifyBy: 'frame' },
 } as const satisfies Record<string, Recipe>;
+
+export function recipeNamed(name = 'default'): Recipe {
+  if (Object.hasOwn(RECIPES, name)) return RECIPES[name as keyof typeof RECIPES];
+  throw new InputError(`there is no recipe "${name}"; choose from ${Object.keys(RECIPES).join(', ')}`);
+}

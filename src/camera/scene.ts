@@ -9,6 +9,9 @@ import { Workspace } from '../dsp/workspace.js';
 /** The reference picture is between one and two of these old. */
 export const REFERENCE_SECONDS = 0.25;
 
+/** A smaller shift is noise, and would make a fixed camera's clutter drift. */
+const STEADY_PIXELS = 0.25;
+
 export interface View {
   readonly pyramid: Pyramid;
   readonly timeSeconds: number;
@@ -46,10 +49,22 @@ export class Scene {
       frame.pixels,
       this.greyScale,
     );
-    const shift = previous && this.compensateMotion ? globalShift(previous.pyramid, pyramid) : { x: 0, y: 0 };
-    const offset = { x: (previous?.offset.x ?? 0) + shift.x, y: (previous?.offset.y ?? 0) + shift.y };
+    const offset = this.offsetOf(pyramid);
     this.views = { current: { pyramid, timeSeconds: frame.timeSeconds, offset }, previous, reference };
     return this.views;
+  }
+
+  /** Measured against a view several frames old, so that errors add up slowly. */
+  private offsetOf(pyramid: Pyramid): Point {
+    if (!this.compensateMotion || !this.views || !this.nextReference) return { x: 0, y: 0 };
+    const { current: last, previous: beforeLast } = this.views;
+    const anchor = this.nextReference;
+    const sofar = shiftBetween(anchor, last);
+    const pace = shiftBetween(beforeLast ?? last, last);
+    const shift = globalShift(anchor.pyramid, pyramid, { x: sofar.x + pace.x, y: sofar.y + pace.y });
+    if (!shift) return last.offset;
+    if (Math.abs(shift.x) + Math.abs(shift.y) < STEADY_PIXELS) return anchor.offset;
+    return { x: anchor.offset.x + shift.x, y: anchor.offset.y + shift.y };
   }
 
   private unusedPyramid(frame: Frame, held: readonly (View | undefined)[]): Pyramid {

@@ -3,14 +3,18 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { InputError } from '../core/errors.js';
+import { registerDemo } from './demo.js';
 import { registerDetect } from './detect.js';
 import { registerEvaluate } from './evaluate.js';
 import { Interrupted } from './interruption.js';
+import { registerTrain } from './train.js';
 
 const { description, version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('lapwing').description(description).version(version);
 
 registerDetect(program);
+registerDemo(program);
+registerTrain(program);
 registerEvaluate(program);
 
 try {

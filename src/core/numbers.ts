@@ -30,3 +30,9 @@ export function softmax(logits: readonly number[]): number[] {
   const total = sum(weights);
   return weights.map((weight) => weight / total);
 }
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += a[index]! * b[index]!;
+  return total;
+}

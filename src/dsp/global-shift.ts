@@ -15,22 +15,19 @@ const LEAST_TEXTURED_SHARE = 0.1;
 const SETTLED_PIXELS = 0.03;
 const MOST_STEPS = 4;
 
-/** How far the scene moved from `earlier` to `current`, in full-size pixels. None where the scene is blank. */
-export function globalShift(earlier: Pyramid, current: Pyramid): Point {
-  let shift: Point = { x: 0, y: 0 };
+/** How far the scene moved from `earlier` to `current`, in full-size pixels. Unknown where the scene is blank. */
+export function globalShift(earlier: Pyramid, current: Pyramid, guess: Point = { x: 0, y: 0 }): Point | undefined {
+  let shift: Point | undefined;
   for (let level = current.levels.length - 1; level >= 0; level--) {
     const plane = current.levels[level]!;
     if (plane.width * plane.height > MOST_PIXELS) break;
     const scale = 2 ** level;
     for (let steps = 0; steps < MOST_STEPS; steps++) {
-      const step = refine(earlier.levels[level]!, plane, { x: shift.x / scale, y: shift.y / scale });
-      if (!step) {
-        // What a coarser level took for texture was one large object.
-        shift = { x: 0, y: 0 };
-        break;
-      }
-      shift = { x: shift.x + step.x * scale, y: shift.y + step.y * scale };
-      if (Math.abs(step.x) + Math.abs(step.y) < SETTLED_PIXELS) break;
+      const from: Point = shift ?? guess;
+      const step = refine(earlier.levels[level]!, plane, { x: from.x / scale, y: from.y / scale });
+      // With no step, what a coarser level took for texture was one large object.
+      shift = step && { x: from.x + step.x * scale, y: from.y + step.y * scale };
+      if (!step || Math.abs(step.x) + Math.abs(step.y) < SETTLED_PIXELS) break;
     }
   }
   return shift;

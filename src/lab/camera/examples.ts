@@ -1,7 +1,7 @@
 // Draws the patch network's training examples. Backgrounds, tones, blur and noise vary alike for every class,
 // because in real footage the place and the camera give the class away.
 import { CLUTTER } from '../../camera/network-shapes.js';
-import { levelForBox, levelForCandidate, normalisePatch, PATCH_SIDE } from '../../camera/patch.js';
+import { levelForBox, levelForCandidate, normalisePatch, PATCH_SIDE, type Spot } from '../../camera/patch.js';
 import { type Box, boxAround, centreOf, distanceBetween, type Point } from '../../core/box.js';
 import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES, type CameraClass } from '../../core/evidence.js';
@@ -16,13 +16,14 @@ import { cutOut, Layers, Lens, rangeOf } from './layers.js';
 import type { Footage, Moment } from './moments.js';
 
 const HALF = PATCH_SIDE / 2;
-const SHARE_PASTED = 0.6;
+const SHARE_PASTED = 0.5;
 const SHARE_SIMULATED = 0.14;
 /** Targets that have not moved at all since the reference view, so that hovering is no reason to reject one. */
 const SHARE_MOTIONLESS = 0.08;
 const SHARE_WITHOUT_REFERENCE = 0.08;
 /** The share of clutter that is a simulated fixture on a real background. */
-const SHARE_FIXTURES = 0.3;
+const SHARE_FIXTURES = 0.22;
+const SHARE_MISTAKES = 0.5;
 
 export interface Answer {
   /** An index of `CAMERA_CLASSES`, or `CLUTTER`. */
@@ -31,7 +32,12 @@ export interface Answer {
   readonly box?: Box;
 }
 
-interface Sighting {
+export interface Clutter {
+  readonly moment: Moment;
+  readonly spot: Spot;
+}
+
+interface Showing {
   readonly footage: Footage;
   readonly moment: Moment;
   readonly label: Label;
@@ -39,8 +45,8 @@ interface Sighting {
 
 /** An object and the view of it, which two examples share if their appearance vectors are to match. */
 export interface Subject {
-  /** The object's sightings in time order, and the one to draw near. */
-  readonly sightings: readonly Sighting[];
+  /** The object's showings in time order, and the one to draw near. */
+  readonly showings: readonly Showing[];
   readonly index: number;
   readonly zoom: number;
   readonly radians: number;
@@ -48,15 +54,19 @@ export interface Subject {
 }
 
 export class ExampleMaker {
-  /** For each class, the sightings of each recording that has it. */
-  private readonly sightings: Sighting[][][];
+  /** For each class, the showings of each recording that has it. */
+  private readonly showings: Showing[][][];
   private readonly cluttered: readonly Footage[];
   private readonly layers = new Layers();
   private readonly sprite = new Layers();
   private readonly planes: readonly [Plane, Plane];
 
-  constructor(private readonly footage: readonly Footage[]) {
-    this.sightings = CAMERA_CLASSES.map((name) =>
+  /** `mistakes` are, for each recording that has some, the places that an earlier network took for targets. */
+  constructor(
+    private readonly footage: readonly Footage[],
+    private readonly mistakes: readonly (readonly Clutter[])[],
+  ) {
+    this.showings = CAMERA_CLASSES.map((name) =>
       footage
         .map((one) =>
           one.moments.flatMap((moment) =>
@@ -65,7 +75,7 @@ export class ExampleMaker {
         )
         .filter((found) => found.length > 0),
     );
-    if (this.sightings.every((recordings) => recordings.length === 0))
+    if (this.showings.every((recordings) => recordings.length === 0))
       throw new InputError('the training recordings have no labelled target');
     this.cluttered = footage
       .map((one) => ({ ...one, moments: one.moments.filter(({ clutter }) => clutter.length > 0) }))
@@ -74,27 +84,28 @@ export class ExampleMaker {
     this.planes = [plane, plane.twin()];
   }
 
-  subject(random: Random, recordings = random.pick(this.sightings.filter(({ length }) => length > 0))): Subject {
-    const sightings = random.pick(recordings);
-    const index = random.integer(sightings.length);
+  subject(random: Random, recordings = random.pick(this.showings.filter(({ length }) => length > 0))): Subject {
+    const showings = random.pick(recordings);
+    const index = random.integer(showings.length);
     const mirror = random.pick([1, -1] as const);
     // Interpolation blurs, and the detector reads whole pixels, so many examples do too.
-    if (random.chance(0.35)) return { sightings, index, zoom: 1, radians: 0, mirror };
-    const canShrink = sightings[index]!.label.box.width > 20 && random.chance(0.4);
+    if (random.chance(0.35)) return { showings, index, zoom: 1, radians: 0, mirror };
+    const canShrink = showings[index]!.label.box.width > 20 && random.chance(0.4);
     const zoom = canShrink ? random.logUniform(0.4, 0.8) : random.logUniform(0.75, random.chance(0.15) ? 2 : 1.3);
-    return { sightings, index, zoom, radians: random.normal(0, 0.13), mirror };
+    return { showings, index, zoom, radians: random.normal(0, 0.13), mirror };
   }
 
   /** A target of any class; one that the recordings lack is always simulated. */
   target(random: Random, patch: Float32Array): Answer {
     const name = random.pick([...CAMERA_CLASSES, ...CAMERA_CLASSES, 'drone'] as const);
-    const recordings = this.sightings[CAMERA_CLASSES.indexOf(name)]!;
-    if (recordings.length === 0 || random.chance(SHARE_SIMULATED)) return this.simulated(random, name, patch);
+    const recordings = this.showings[CAMERA_CLASSES.indexOf(name)]!;
+    if (recordings.length === 0 || random.chance(SHARE_SIMULATED))
+      return this.simulated(random, name, recordings.length > 0, patch);
     return this.real(random, this.subject(random, recordings), patch);
   }
 
-  real(random: Random, { sightings, index, zoom, radians, mirror }: Subject, patch: Float32Array): Answer {
-    const { footage, moment, label } = sightings[index + random.integer(2)] ?? sightings[index]!;
+  real(random: Random, { showings, index, zoom, radians, mirror }: Subject, patch: Float32Array): Answer {
+    const { footage, moment, label } = showings[index + random.integer(2)] ?? showings[index]!;
     const zoomed = (size: number): number => {
       const slack = Math.min(BOX_SLACK_PIXELS, size / 2);
       return (size - slack) * zoom + slack;
@@ -139,12 +150,12 @@ export class ExampleMaker {
     } else if (kind < SHARE_FIXTURES + 0.05) {
       this.background(random);
     } else {
-      const moment = random.pick(random.pick(this.cluttered).moments);
-      const candidate = moment.clutter[Math.floor(moment.clutter.length * random.uniform() ** 1.5)]!;
-      const scale = 2 ** levelForCandidate(candidate);
+      const isHard = this.mistakes.length > 0 && random.chance(SHARE_MISTAKES);
+      const { moment, spot } = isHard ? random.pick(random.pick(this.mistakes)) : this.anyClutter(random);
+      const scale = 2 ** spot.level;
       const aim = {
-        x: Math.round(random.normal(candidate.x, scale)),
-        y: Math.round(random.normal(candidate.y, scale)),
+        x: Math.round(random.normal(spot.x, scale)),
+        y: Math.round(random.normal(spot.y, scale)),
       };
       const plain = random.chance(0.4);
       const radians = plain ? 0 : random.chance(0.5) ? random.normal(0, 0.2) : random.uniform(0, 2 * Math.PI);
@@ -154,16 +165,23 @@ export class ExampleMaker {
         radians,
         random.pick([1, -1] as const),
       );
-      hasReference = this.read(random, this.layers, candidate.polarity, moment, lens) !== undefined;
+      hasReference = this.read(random, this.layers, spot.polarity, moment, lens) !== undefined;
     }
     this.finish(random, hasReference, patch);
     return { classIndex: CLUTTER };
   }
 
-  private simulated(random: Random, name: CameraClass, patch: Float32Array): Answer {
+  private anyClutter(random: Random): Clutter {
+    const moment = random.pick(random.pick(this.cluttered).moments);
+    const candidate = moment.clutter[Math.floor(moment.clutter.length * random.uniform() ** 1.5)]!;
+    return { moment, spot: { ...candidate, level: levelForCandidate(candidate) } };
+  }
+
+  private simulated(random: Random, name: CameraClass, hasFootage: boolean, patch: Float32Array): Answer {
     const flyer = FLYERS[name](random);
-    // Smaller than this, every class is a dot, and only real footage can say which dots are which.
-    const spanPixels = random.logUniform(name === 'drone' ? 6 : 8, 26);
+    // Smaller than this, every class is a dot, and real footage says which dots are which.
+    // A class with no footage gets simulated dots, or every dot would be learnt as a class that has some.
+    const spanPixels = random.logUniform(name === 'drone' ? 6 : hasFootage ? 8 : 2.5, 26);
     const pose = {
       centre: nearCentre(random),
       spanPixels,

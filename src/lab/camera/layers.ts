@@ -53,8 +53,8 @@ export class Lens {
       for (let at = Math.floor(row / fineness) * PATCH_SIDE, end = at + PATCH_SIDE; at < end; at++) {
         let total = 0;
         for (let sample = 0; sample < fineness; sample++, x += acrossX, y += acrossY) {
-          const heldX = x < 0 ? 0 : x > width - 1.001 ? width - 1.001 : x;
-          const heldY = y < 0 ? 0 : y > height - 1.001 ? height - 1.001 : y;
+          const heldX = x < 0 ? 0 : Math.min(x, width - 1.001);
+          const heldY = y < 0 ? 0 : Math.min(y, height - 1.001);
           const corner = (heldY | 0) * width + (heldX | 0);
           const right = heldX - (heldX | 0);
           const top = pixels[corner]! + right * (pixels[corner + 1]! - pixels[corner]!);

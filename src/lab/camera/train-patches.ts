@@ -16,22 +16,19 @@ import {
   type Value,
   type Weights,
 } from '../../nn/index.js';
-import { ExampleMaker } from './examples.js';
-import type { Footage } from './moments.js';
+import type { ExampleMaker } from './examples.js';
 
 const BATCH = 128;
 /** A batch starts with this many objects, then the same objects again a moment later. */
 const PAIRS = 12;
-const TARGETS = 80;
+const TARGETS = 72;
 
 export type StageOptions = Pick<
   TrainOptions,
   'steps' | 'seed' | 'threads' | 'initial' | 'checkpointPath' | 'fingerprint' | 'onProgress'
 >;
 
-export function trainPatches(footage: readonly Footage[], options: StageOptions): Promise<Weights> {
-  const maker = new ExampleMaker(footage);
-  const learningRate = options.initial ? 0.0005 : 0.004;
+export function trainPatches(maker: ExampleMaker, learningRate: number, options: StageOptions): Promise<Weights> {
   return train({
     ...options,
     loss,

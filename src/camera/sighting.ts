@@ -1,0 +1,126 @@
+// Runs the patch network on chosen spots, and measures the blob at each one that it accepts.
+import { areaOf, type Box, centreOf, contains, intersectionOverUnion, type Point } from '../core/box.js';
+import { softmax } from '../core/numbers.js';
+import type { Session } from '../nn/model.js';
+import type { Polarity } from './candidates.js';
+import { APPEARANCE_SIZE, CLUTTER, PATCH_CLASSES } from './network-shapes.js';
+import { decodeBox, PATCH_SIDE, PATCH_SIZE, readPatch, type Spot } from './patch.js';
+import type { Views } from './scene.js';
+
+export type PatchSession = Session<'classLogits' | 'boxes' | 'appearances'>;
+
+/** The bright part of a target, by its moments. In full-size pixels. */
+export interface Blob {
+  readonly centre: Point;
+  /** Its brightness summed over its area, with 1 for a pixel at its peak. */
+  readonly area: number;
+  readonly spreadX: number;
+  readonly spreadY: number;
+  /** From -1 to 1: the correlation of x and y. */
+  readonly slant: number;
+}
+
+/** What the patch network made of one spot in one frame. */
+export interface Sighting {
+  readonly timeSeconds: number;
+  /** See `View.offset`. */
+  readonly offset: Point;
+  /** The box's centre in the scene, which stays put when the camera turns. */
+  readonly position: Point;
+  readonly box: Box;
+  readonly polarity: Polarity;
+  /** The probability that it is not clutter. */
+  readonly presence: number;
+  readonly contrastLevels: number;
+  /** In the order of `CAMERA_CLASSES`. */
+  readonly classLogits: readonly number[];
+  readonly appearance: Float32Array;
+  readonly blob: Blob;
+}
+
+/** Under this, a spot is clutter and cannot even keep a track going. */
+const LEAST_PRESENCE = 0.1;
+
+/** One answer for each spot: `undefined` for clutter. */
+export async function inspect(
+  session: PatchSession,
+  views: Views,
+  spots: readonly Spot[],
+): Promise<(Sighting | undefined)[]> {
+  if (spots.length === 0) return [];
+  const patches = new Float32Array(spots.length * PATCH_SIZE);
+  const rowOf = (values: Float32Array, row: number, size: number): Float32Array =>
+    values.subarray(row * size, (row + 1) * size);
+  const contrasts = spots.map((spot, row) => readPatch(views, spot, rowOf(patches, row, PATCH_SIZE)));
+  const { classLogits, boxes, appearances } = await session.run({ patches });
+  const { timeSeconds, offset } = views.current;
+  return spots.map((spot, row) => {
+    const logits = Array.from(rowOf(classLogits, row, PATCH_CLASSES));
+    const presence = 1 - softmax(logits)[CLUTTER]!;
+    if (presence < LEAST_PRESENCE) return undefined;
+    const box = decodeBox(rowOf(boxes, row, 4), spot);
+    const centre = centreOf(box);
+    return {
+      timeSeconds,
+      offset,
+      position: { x: centre.x - offset.x, y: centre.y - offset.y },
+      box,
+      polarity: spot.polarity,
+      presence,
+      contrastLevels: contrasts[row]!,
+      classLogits: logits.slice(0, CLUTTER),
+      appearance: rowOf(appearances, row, APPEARANCE_SIZE).slice(),
+      blob: measureBlob(rowOf(patches, row, PATCH_SIZE), spot, box),
+    };
+  });
+}
+
+/** Drops second sightings of one object, and sightings of the parts of a large one. Earlier ones win a near tie. */
+export function distinctSightings(sightings: readonly Sighting[]): Sighting[] {
+  const kept: Sighting[] = [];
+  for (const sighting of sightings) {
+    const twin = kept.findIndex(({ box }) => intersectionOverUnion(box, sighting.box) > 0.4);
+    if (twin < 0) kept.push(sighting);
+    else if (sighting.presence > kept[twin]!.presence + 0.2) kept[twin] = sighting;
+  }
+  const isPartOf = (part: Sighting, whole: Sighting): boolean =>
+    whole.presence > 0.5 && areaOf(whole.box) > 2 * areaOf(part.box) && contains(whole.box, centreOf(part.box));
+  return kept.filter((part) => !kept.some((whole) => isPartOf(part, whole)));
+}
+
+function measureBlob(patch: Float32Array, spot: Spot, box: Box): Blob {
+  const scale = 1 << spot.level;
+  const half = PATCH_SIDE / 2;
+  const edge = (value: number): number => Math.min(PATCH_SIDE, Math.max(0, Math.round(value / scale) + half));
+  const [left, right] = [edge(box.x + 0.1 * box.width - spot.x), edge(box.x + 0.9 * box.width - spot.x)];
+  const [top, bottom] = [edge(box.y + 0.1 * box.height - spot.y), edge(box.y + 0.9 * box.height - spot.y)];
+  let peak = 0.1;
+  for (let y = top; y < bottom; y++)
+    for (let x = left; x < right; x++) peak = Math.max(peak, patch[y * PATCH_SIDE + x]!);
+  let [mass, sumX, sumY, sumXX, sumYY, sumXY] = [1e-3, 0, 0, 0, 0, 0];
+  for (let y = top; y < bottom; y++) {
+    for (let x = left; x < right; x++) {
+      const weight = (patch[y * PATCH_SIDE + x]! / peak - 0.25) / 0.75;
+      if (weight <= 0) continue;
+      const dx = x + 0.5 - half;
+      const dy = y + 0.5 - half;
+      mass += weight;
+      sumX += weight * dx;
+      sumY += weight * dy;
+      sumXX += weight * dx * dx;
+      sumYY += weight * dy * dy;
+      sumXY += weight * dx * dy;
+    }
+  }
+  const [meanX, meanY] = [sumX / mass, sumY / mass];
+  // A quarter of a pixel squared keeps a one-pixel target from having no size at all.
+  const spreadX = Math.sqrt(sumXX / mass - meanX ** 2 + 0.25);
+  const spreadY = Math.sqrt(sumYY / mass - meanY ** 2 + 0.25);
+  return {
+    centre: { x: spot.x + meanX * scale, y: spot.y + meanY * scale },
+    area: Math.max(1, mass) * scale ** 2,
+    spreadX: spreadX * scale,
+    spreadY: spreadY * scale,
+    slant: (sumXY / mass - meanX * meanY) / (spreadX * spreadY),
+  };
+}

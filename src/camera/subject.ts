@@ -1,0 +1,80 @@
+// A track as it is reported: its detections, with hindsight, and its evidence for an alarm, without.
+import { type Box, boxAround, centreOf, intersect } from '../core/box.js';
+import { CAMERA_CLASSES } from '../core/evidence.js';
+import { mean, softmax, sum } from '../core/numbers.js';
+import type { Recipe } from './recipes.js';
+import type { Sighting } from './sighting.js';
+import type { Track } from './track.js';
+import { Verdict } from './verdict.js';
+
+const DRONE = CAMERA_CLASSES.indexOf('drone');
+/** A shorter gap is filled in; in a longer one the target is taken to be hidden. */
+const BRIDGED_SECONDS = 0.35;
+const SMOOTHED_SECONDS = 0.5;
+/** A drone score must stay over one of these bars for that long, on a track at least `ALARM_AGE_SECONDS` old. */
+const ALARM_BARS = [
+  { score: 0.9, seconds: 0.3 },
+  { score: 0.7, seconds: 2.5 },
+];
+const ALARM_AGE_SECONDS = 0.7;
+/** Once a track has alarmed, it is evidence for as long as it scores this. */
+const HOLDING_SCORE = 0.5;
+
+export interface Appearance {
+  readonly box: Box;
+  /** In the order of `CAMERA_CLASSES`. */
+  readonly scores: readonly number[];
+}
+
+export class Subject {
+  readonly verdict: Verdict;
+  readonly firstSeconds: number;
+  private readonly overBarSince: (number | undefined)[] = [];
+  private hasAlarmed = false;
+
+  constructor(
+    readonly track: Track,
+    private readonly classifyBy: Recipe['classifyBy'],
+  ) {
+    this.verdict = new Verdict(track, classifyBy);
+    this.firstSeconds = track.last.timeSeconds;
+  }
+
+  /** The drone score, if it warrants an alarm. Call once for each new sighting, after the verdict's update. */
+  alarmScore(): number | undefined {
+    const { timeSeconds, presence } = this.track.last;
+    const score = (this.verdict.credibility ?? 0) * this.classesAt(this.track.last)[DRONE]!;
+    for (const [index, bar] of ALARM_BARS.entries()) {
+      const since = score >= bar.score ? (this.overBarSince[index] ?? timeSeconds) : undefined;
+      this.overBarSince[index] = since;
+      const isHeld = since !== undefined && timeSeconds - since >= bar.seconds;
+      if (isHeld && timeSeconds - this.firstSeconds >= ALARM_AGE_SECONDS) this.hasAlarmed = true;
+    }
+    return this.hasAlarmed && score >= HOLDING_SCORE && presence >= 0.5 ? score : undefined;
+  }
+
+  /** `isSnapshot`: the recording is too short for any track to be judged, so the patch network alone decides. */
+  appearanceAt(timeSeconds: number, picture: Box, isSnapshot: boolean): Appearance | undefined {
+    const { sightings } = this.track;
+    const index = sightings.findLastIndex((sighting) => sighting.timeSeconds <= timeSeconds);
+    const before = sightings[index];
+    const after = before?.timeSeconds === timeSeconds ? before : sightings[index + 1];
+    if (!before || !after || after.timeSeconds - before.timeSeconds > BRIDGED_SECONDS) return undefined;
+    const near = sightings.filter((sighting) => Math.abs(sighting.timeSeconds - timeSeconds) <= SMOOTHED_SECONDS);
+    const presence = mean(near.map((sighting) => sighting.presence));
+    // A credible track that has slid onto clutter loses its score there at once.
+    const credibility = isSnapshot ? presence : (this.verdict.credibility ?? 0) * Math.min(1, 0.5 + presence);
+    const share = after === before ? 0 : (timeSeconds - before.timeSeconds) / (after.timeSeconds - before.timeSeconds);
+    const [from, to] = [centreOf(before.box), centreOf(after.box)];
+    const centre = { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+    const smoothed = (side: 'width' | 'height'): number =>
+      Math.exp(sum(near.map((one) => one.presence * Math.log(one.box[side]))) / (presence * near.length));
+    const box = intersect(boxAround(centre, smoothed('width'), smoothed('height')), picture);
+    if (box.width === 0 || box.height === 0) return undefined;
+    return { box, scores: this.classesAt(before).map((probability) => probability * credibility) };
+  }
+
+  private classesAt(sighting: Sighting): number[] {
+    return this.classifyBy === 'frame' ? softmax(sighting.classLogits) : this.verdict.classProbabilities;
+  }
+}

@@ -1,0 +1,96 @@
+// From frames to tracks: saliency proposes, the patch network inspects, and association joins the sightings up.
+import { boxAround, contains, distanceBetween, type Point } from '../core/box.js';
+import type { Frame } from '../core/frame.js';
+import { associate } from './association.js';
+import { type Candidate, CandidateFinder } from './candidates.js';
+import type { TrackerModel } from './model.js';
+import { levelForBox, levelForCandidate, type Spot, spotAt } from './patch.js';
+import type { Recipe } from './recipes.js';
+import { Scene, type Views } from './scene.js';
+import { inScene, Scout } from './scout.js';
+import { distinctSightings, inspect } from './sighting.js';
+import { Track } from './track.js';
+
+/** Both for a 320x256 picture; a larger one gets more. */
+const CANDIDATES = 16;
+const MOST_TRACKS = 24;
+const OPENING_PRESENCE = 0.5;
+/** Further from its patch's centre than this many patch pixels, a target is not well seen. */
+const WELL_SEEN_PIXELS = 4;
+
+/** Takes frames of one size. */
+export class Tracker {
+  /** Those that are still going. */
+  tracks: Track[] = [];
+  private readonly scene: Scene;
+  private readonly finder: CandidateFinder;
+  private readonly scout: Scout;
+  private readonly pictureScale: number;
+
+  constructor(
+    private readonly model: TrackerModel,
+    private readonly recipe: Recipe,
+    readonly size: Pick<Frame, 'width' | 'height'>,
+  ) {
+    this.pictureScale = Math.max(1, Math.sqrt((size.width * size.height) / (320 * 256)));
+    this.scene = new Scene(recipe.compensateMotion);
+    this.finder = new CandidateFinder(recipe.saliency);
+    this.scout = new Scout(this.pictureScale);
+  }
+
+  /** `sighted` are the tracks that this frame extended or began. */
+  async advance(frame: Frame): Promise<{ views: Views; sighted: Track[] }> {
+    const views = this.scene.advance(frame);
+    for (const track of this.tracks) track.advanceTo(frame.timeSeconds);
+    const candidates = this.finder.find(views, Math.round(CANDIDATES * this.pictureScale));
+    const { spots, unexplained } = this.spotsForTracks(views, candidates);
+    const scouted = this.scout.choose(unexplained, views.current);
+    const scoutedSpots = scouted.map((candidate) =>
+      spotAt(views, candidate, levelForCandidate(candidate), candidate.polarity),
+    );
+    const answers = await inspect(this.model.patchSession, views, [...spots, ...scoutedSpots]);
+    scouted.forEach((candidate, index) => {
+      if ((answers[spots.length + index]?.presence ?? 0) < OPENING_PRESENCE)
+        this.scout.reject(candidate, views.current);
+    });
+
+    const sightings = distinctSightings(answers.filter((answer) => answer !== undefined));
+    const pairs = await associate(this.tracks, sightings, this.recipe.association, this.model.streamSession);
+    for (const { track, sighting } of pairs) track.extend(sighting);
+    this.tracks = this.tracks.filter((track) => !track.isLost);
+    for (const sighting of sightings) {
+      const isNew = sighting.presence >= OPENING_PRESENCE && !pairs.some((pair) => pair.sighting === sighting);
+      if (isNew && this.tracks.length < MOST_TRACKS * this.pictureScale)
+        this.tracks.push(new Track(sighting, this.pictureScale));
+    }
+    return { views, sighted: this.tracks.filter(({ last }) => sightings.includes(last)) };
+  }
+
+  /** Tracks get their looks whatever the scout has left: where each is expected, and at the nearest candidate in reach. */
+  private spotsForTracks(views: Views, candidates: readonly Candidate[]): { spots: Spot[]; unexplained: Candidate[] } {
+    const { offset } = views.current;
+    const picture = { x: 0, y: 0, ...this.size };
+    const spots: Spot[] = [];
+    const explained = new Set<Candidate>();
+    for (const track of this.tracks) {
+      const { box, polarity } = track.last;
+      const level = levelForBox(box);
+      const expected: Point = { x: track.expected.x + offset.x, y: track.expected.y + offset.y };
+      const distanceTo = (point: Point): number => distanceBetween(point, expected);
+      const inReach = candidates.filter(
+        (candidate) => candidate.polarity === polarity && track.canReach(inScene(candidate, views.current)),
+      );
+      const nearest = inReach.sort((a, b) => distanceTo(a) - distanceTo(b))[0];
+      const follows = this.recipe.followTracks && contains(picture, expected);
+      if (follows) spots.push(spotAt(views, expected, level, polarity));
+      if (nearest && !(follows && distanceTo(nearest) < WELL_SEEN_PIXELS << level))
+        spots.push(spotAt(views, nearest, level, polarity));
+      if (nearest) explained.add(nearest);
+      const body = boxAround(expected, 0.7 * box.width, 0.7 * box.height);
+      if (track.isConfirmed)
+        for (const candidate of candidates)
+          if (contains(body, candidate) && levelForCandidate(candidate) <= level) explained.add(candidate);
+    }
+    return { spots, unexplained: candidates.filter((candidate) => !explained.has(candidate)) };
+  }
+}

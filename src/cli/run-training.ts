@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { writeFile } from 'atomically';
+import { SHIPPED_THERMAL_MODEL } from '../camera/model.js';
+import { InputError } from '../core/errors.js';
+import { type TrainingProgress, trainCamera } from '../lab/camera/train-camera.js';
+import { loadDataset } from '../lab/datasets/index.js';
+import { chooseForTraining } from '../lab/datasets/training-part.js';
+import { explainWriteFailure } from '../outputs/write-failure.js';
+import { interruptibly } from './interruption.js';
+import { ProgressLine, printable } from './progress-line.js';
+import type { TrainFlags } from './train.js';
+
+export async function runTraining(dataset: string, flags: TrainFlags): Promise<void> {
+  const { out, fineTune, steps, seed, threads } = flags;
+  const recordings = chooseForTraining(await loadDataset(dataset, flags), dataset, flags);
+  const from = fineTune === true ? SHIPPED_THERMAL_MODEL : fineTune;
+  console.log(`Training on ${recordings.length} recordings.`);
+  await trainToFile(out, (run) => trainCamera(recordings, { ...run, from, steps, seed, threads }));
+}
+
+interface TrainingRun {
+  readonly checkpointFolder: string;
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: TrainingProgress) => void;
+}
+
+/** Checkpoints lie beside the model until it is written. */
+async function trainToFile(out: string, train: (run: TrainingRun) => Promise<Uint8Array>): Promise<void> {
+  if (existsSync(out)) throw new InputError(`${out}: already exists; remove it, or choose another name for --out`);
+  const cannotWrite = (error: unknown): never => {
+    throw explainWriteFailure(error, out);
+  };
+  const checkpointFolder = `${out}.checkpoint`;
+  await mkdir(checkpointFolder, { recursive: true }).catch(cannotWrite);
+  const line = new ProgressLine();
+  let meanLoss: number | undefined;
+  const onProgress = ({ stage, done, total, loss }: TrainingProgress): void => {
+    meanLoss = loss && (meanLoss ?? loss) + 0.02 * (loss - (meanLoss ?? loss));
+    const text = `${stage}: ${done} of ${total}${meanLoss === undefined ? '' : `, loss ${meanLoss.toFixed(3)}`}`;
+    // Logs have no progress line, so each tenth of a stage gets a line there.
+    const isMilestone = process.stderr.isTTY ? done === total : done % Math.ceil(total / 10) === 0 || done === total;
+    if (isMilestone) {
+      line.clear();
+      console.error(text);
+    } else line.show(text);
+    if (done === total) meanLoss = undefined;
+  };
+  const model = await interruptibly((signal) => train({ checkpointFolder, signal, onProgress })).finally(() =>
+    line.clear(),
+  );
+  await writeFile(out, model).catch(cannotWrite);
+  await rm(checkpointFolder, { recursive: true });
+  console.log(printable(`Wrote ${out}. Use it with: lapwing detect --model ${out}`));
+}

@@ -1,0 +1,68 @@
+// Joins drone evidence from any sensors into incidents: one presence of a drone each.
+import type { DroneEvidence, Incident, Sensor } from '../core/evidence.js';
+
+/** A drone that is sensed again within this time is the same flight. */
+const BRIDGED_GAP_SECONDS = 10;
+
+/** A track, or a sensor that has none, with what it has said in this incident. */
+interface Witness {
+  readonly sensor: Sensor;
+  readonly track: number | undefined;
+  readonly sinceSeconds: number;
+  lastSeconds: number;
+  score: number;
+}
+
+export class IncidentEngine {
+  private readonly witnesses = new Map<string, Witness>();
+  private alertedSeconds = 0;
+  private lastSeconds = -Infinity;
+  private endedSeconds = -Infinity;
+  private count = 0;
+
+  /** `timeSeconds` is how far the sources have been read. Returns the incident that ended, if one did. */
+  advance(timeSeconds: number, evidence: readonly DroneEvidence[]): Incident[] {
+    const ended = timeSeconds - this.lastSeconds > BRIDGED_GAP_SECONDS ? this.finish() : [];
+    for (const { sensor, track, sinceSeconds, timeSeconds: sensedSeconds, score } of evidence) {
+      if (this.witnesses.size === 0) this.alertedSeconds = timeSeconds;
+      const key = `${sensor} ${track}`;
+      // A track that outlived an earlier incident must not reach back into it.
+      const witness = this.witnesses.get(key) ?? {
+        sensor,
+        track,
+        sinceSeconds: Math.max(sinceSeconds, this.endedSeconds),
+        lastSeconds: 0,
+        score,
+      };
+      this.witnesses.set(key, { ...witness, lastSeconds: sensedSeconds, score: Math.max(witness.score, score) });
+      this.lastSeconds = Math.max(this.lastSeconds, sensedSeconds);
+    }
+    return ended;
+  }
+
+  /** Ends the open incident, if there is one. */
+  finish(): Incident[] {
+    const witnesses = [...this.witnesses.values()];
+    if (witnesses.length === 0) return [];
+    this.witnesses.clear();
+    this.endedSeconds = this.lastSeconds;
+    return [
+      {
+        type: 'incident',
+        id: String(++this.count),
+        startSeconds: witnesses.reduce((earliest, { sinceSeconds }) => Math.min(earliest, sinceSeconds), Infinity),
+        alertedSeconds: this.alertedSeconds,
+        endSeconds: this.lastSeconds,
+        score: witnesses.reduce((best, { score }) => Math.max(best, score), 0),
+        sensors: [...new Set(witnesses.map(({ sensor }) => sensor))],
+        tracks: witnesses.flatMap(({ track }) => track ?? []),
+        reasons: witnesses.map(reasonOf),
+      },
+    ];
+  }
+}
+
+function reasonOf({ sensor, track, score, sinceSeconds, lastSeconds }: Witness): string {
+  const who = track === undefined ? sensor : `${sensor} track ${track}`;
+  return `${who}, drone ${score.toFixed(2)} for ${(lastSeconds - sinceSeconds).toFixed(1)} s`;
+}

@@ -1,0 +1,72 @@
+// Runs the tracker over labelled recordings and says what each track really was.
+import type { TrackerModel } from '../../camera/model.js';
+import { CLUTTER } from '../../camera/network-shapes.js';
+import { levelForBox } from '../../camera/patch.js';
+import { RECIPES } from '../../camera/recipes.js';
+import type { Sighting } from '../../camera/sighting.js';
+import type { Track } from '../../camera/track.js';
+import { Tracker } from '../../camera/tracker.js';
+import { centreOf, distanceBetween, intersectionOverUnion } from '../../core/box.js';
+import { CAMERA_CLASSES } from '../../core/evidence.js';
+import { mean } from '../../core/numbers.js';
+import { openVideo } from '../../sources/video.js';
+import type { LabelledRecording } from '../datasets/recording.js';
+import type { Clutter } from './examples.js';
+import type { Footage } from './moments.js';
+
+export interface LabelledTrack {
+  readonly recording: string;
+  /** An index of `CAMERA_CLASSES`, or `CLUTTER`. */
+  readonly classIndex: number;
+  readonly sightings: readonly Sighting[];
+}
+
+const LEAST_OVERLAP = 0.15;
+const AGREEING_SHARE = 0.7;
+
+/** Leaves out tracks that are partly one thing and partly another, and those that look like targets nobody labelled. */
+export async function labelledTracks(recording: LabelledRecording, model: TrackerModel): Promise<LabelledTrack[]> {
+  const video = await openVideo(recording.path);
+  const tracker = new Tracker(model, RECIPES.default, video);
+  const found = new Map<Track, { sightings: Sighting[]; classes: number[] }>();
+  for await (const frame of video) {
+    const { sighted } = await tracker.advance(frame);
+    const labels = recording.labels.get(frame.index);
+    for (const track of sighted) {
+      if (!found.has(track)) found.set(track, { sightings: [], classes: [] });
+      found.get(track)!.sightings.push(track.last);
+      const label = labels?.find(({ box }) => intersectionOverUnion(box, track.last.box) > LEAST_OVERLAP);
+      if (labels) found.get(track)!.classes.push(label ? CAMERA_CLASSES.indexOf(label.class) : CLUTTER);
+    }
+  }
+  return [...found.values()].flatMap(({ sightings, classes }) => {
+    const classIndex = [...new Set(classes)].find(
+      (one) => classes.filter((other) => other === one).length >= AGREEING_SHARE * classes.length,
+    );
+    if (classIndex === undefined || (classIndex === CLUTTER && looksLikeFlight(sightings))) return [];
+    return [{ recording: recording.name, classIndex, sightings }];
+  });
+}
+
+function looksLikeFlight(sightings: readonly Sighting[]): boolean {
+  return (
+    mean(sightings.map(({ presence }) => presence)) > 0.9 &&
+    distanceBetween(sightings[0]!.position, sightings.at(-1)!.position) > 20
+  );
+}
+
+/** Where the tracks that were clutter passed through the moments held for training. */
+export function mistakesIn(footage: readonly Footage[], tracks: readonly LabelledTrack[]): Clutter[][] {
+  const wrong = tracks.filter(({ classIndex }) => classIndex === CLUTTER);
+  const mistakes = footage.map(({ name, moments }) => {
+    const momentAt = new Map(moments.map((moment) => [moment.timeSeconds, moment]));
+    return wrong
+      .filter(({ recording }) => recording === name)
+      .flatMap(({ sightings }) => sightings)
+      .flatMap(({ timeSeconds, box, polarity }) => {
+        const moment = momentAt.get(timeSeconds);
+        return moment ? [{ moment, spot: { ...centreOf(box), level: levelForBox(box), polarity } }] : [];
+      });
+  });
+  return mistakes.filter(({ length }) => length > 0);
+}

@@ -1,0 +1,25 @@
+import { InputError } from '../../core/errors.js';
+
+interface Divided {
+  readonly split?: string | undefined;
+  readonly scene?: string | undefined;
+}
+
+/** Where a dataset has splits, only `train` is trained on, unless another was asked for by name. */
+export function chooseForTraining<T extends Divided>(
+  recordings: readonly T[],
+  dataset: string,
+  { split, leaveOutScene }: { readonly split?: string | undefined; readonly leaveOutScene?: string | undefined },
+): T[] {
+  const splits = [...new Set(recordings.flatMap((recording) => recording.split ?? []))];
+  const part = recordings.filter(
+    (recording) => split !== undefined || splits.length === 0 || /^train/i.test(recording.split ?? ''),
+  );
+  if (part.length === 0)
+    throw new InputError(`${dataset}: no split "train"; choose one of ${splits.join(', ')} with --split`);
+  if (leaveOutScene === undefined) return part;
+  const kept = part.filter(({ scene }) => scene?.toLowerCase() !== leaveOutScene.toLowerCase());
+  if (kept.length === part.length)
+    throw new InputError(`${dataset}: no training recording is of the scene "${leaveOutScene}"`);
+  return kept;
+}

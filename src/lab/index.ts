@@ -1,0 +1,5 @@
+// Datasets, simulation, training and evaluation: `import ... from 'lapwing/lab'`.
+export { type CameraTrainingOptions, type TrainingProgress, trainCamera } from './camera/train-camera.js';
+export * from './datasets/index.js';
+export * from './evaluation/index.js';
+export { DEMO_SCENE, type Flight, type LabelledFrame, type SkyScene, simulateSky } from './simulation/flight.js';
