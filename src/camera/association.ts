@@ -15,8 +15,8 @@ export interface Pair {
   readonly sighting: Sighting;
 }
 
-/** A track of a frame or two must not take a sighting from an established one that fits about as well. */
-const CONFIRMED_BONUS = 0.2;
+/** A young track must not take a sighting from one of a second or more that fits about as well. */
+const AGE_BONUS = 0.2;
 
 export async function associate(
   tracks: readonly Track[],
@@ -67,7 +67,11 @@ async function streamScores(
       method === 'stream-literal'
         ? euclidean / (mahalanobis + 1e-9)
         : 1 / ((1 + euclidean / track.sizePixels) * (1 + mahalanobis ** 2 / 8));
-    return track.lambda * spatial + (1 - track.lambda) * match + (track.isConfirmed ? CONFIRMED_BONUS : 0);
+    return (
+      track.lambda * spatial +
+      (1 - track.lambda) * match +
+      AGE_BONUS * Math.min(1, track.last.timeSeconds - track.sightings[0]!.timeSeconds)
+    );
   });
 }
 

@@ -103,6 +103,7 @@ export class CameraDetector {
       if (score >= SNAPSHOT_ALARM_SCORE)
         evidence.push({ sensor, sinceSeconds, timeSeconds, score, track: this.numberOf(subject) });
     }
+    this.tracker?.close();
     this.tracker = undefined;
     return { detections: this.report(Infinity, isSnapshot), evidence, health: this.health.finish() };
   }

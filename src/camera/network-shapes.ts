@@ -9,5 +9,5 @@ export const APPEARANCE_SIZE = 16;
 export const TRAJECTORY_LENGTH = 5;
 /** A position is x, y and time. */
 export const POSITION_SIZE = 3;
-export const MOTION_FEATURES = 20;
+export const MOTION_FEATURES = 24;
 export const CREDIBILITY_FEATURES = 11;

@@ -9,6 +9,8 @@ export interface Recipe {
   readonly association: 'nearest' | 'stream' | 'stream-literal';
   /** Looks for each track where it is expected, whether or not the saliency map shows it. */
   readonly followTracks: boolean;
+  /** While every track is in hand, the time between searches of the whole picture. It delays a new track that long. */
+  readonly searchSeconds: number;
   /** What a track's class draws on. */
   readonly classifyBy: 'frame' | 'history' | 'history-and-motion';
 }
@@ -39,9 +41,10 @@ const DEFAULT: Recipe = {
   compensateMotion: true,
   association: 'stream',
   followTracks: true,
+  searchSeconds: 0.095,
   classifyBy: 'history-and-motion',
 };
-const PUBLISHED: Recipe = { ...DEFAULT, saliency: DSDEM_AS_PUBLISHED, followTracks: false };
+const PUBLISHED: Recipe = { ...DEFAULT, saliency: DSDEM_AS_PUBLISHED, followTracks: false, searchSeconds: 0 };
 const BASELINE: Recipe = { ...PUBLISHED, saliency: { method: 'top-hat' }, association: 'nearest' };
 
 export const RECIPES = {
@@ -55,7 +58,7 @@ export const RECIPES = {
   'published-literal': { ...PUBLISHED, association: 'stream-literal' },
   'published-epsilon': { ...PUBLISHED, saliency: { ...DSDEM_AS_PUBLISHED, epsilon: 2 } },
   'no-stream': { ...DEFAULT, association: 'nearest' },
-  'no-following': { ...DEFAULT, followTracks: false },
+  'no-following': { ...DEFAULT, followTracks: false, searchSeconds: 0 },
   'no-camera-motion': { ...DEFAULT, compensateMotion: false },
   'no-track-motion': { ...DEFAULT, classifyBy: 'history' },
   'no-history': { ...DEFAULT, classifyBy: 'frame' },

@@ -28,7 +28,7 @@ export interface Views {
 
 /** Takes frames of one size. */
 export class Scene {
-  private readonly workspace = new Workspace();
+  private readonly workspace = Workspace.borrow();
   private readonly pyramids: Pyramid[] = [];
   private views: Views | undefined;
   private nextReference: View | undefined;
@@ -52,6 +52,11 @@ export class Scene {
     const offset = this.offsetOf(pyramid);
     this.views = { current: { pyramid, timeSeconds: frame.timeSeconds, offset }, previous, reference };
     return this.views;
+  }
+
+  /** Ends the scene and all its views. */
+  close(): void {
+    this.workspace.giveBack();
   }
 
   /** Measured against a view several frames old, so that errors add up slowly. */

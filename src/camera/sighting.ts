@@ -1,5 +1,13 @@
 // Runs the patch network on chosen spots, and measures the blob at each one that it accepts.
-import { areaOf, type Box, centreOf, contains, intersectionOverUnion, type Point } from '../core/box.js';
+import {
+  areaOf,
+  type Box,
+  centreOf,
+  contains,
+  distanceBetween,
+  intersectionOverUnion,
+  type Point,
+} from '../core/box.js';
 import { softmax } from '../core/numbers.js';
 import type { Session } from '../nn/model.js';
 import type { Polarity } from './candidates.js';
@@ -86,6 +94,13 @@ export function distinctSightings(sightings: readonly Sighting[]): Sighting[] {
   const isPartOf = (part: Sighting, whole: Sighting): boolean =>
     whole.presence > 0.5 && areaOf(whole.box) > 2 * areaOf(part.box) && contains(whole.box, centreOf(part.box));
   return kept.filter((part) => !kept.some((whole) => isPartOf(part, whole)));
+}
+
+/** A burnt-in mark moves through a panning scene, and a mast through drifting cloud; a target moves in scene and picture both. */
+export function travelBetween(from: Sighting, to: Sighting): number {
+  const inPicture = { x: to.blob.centre.x - from.blob.centre.x, y: to.blob.centre.y - from.blob.centre.y };
+  const sceneShift = { x: to.offset.x - from.offset.x, y: to.offset.y - from.offset.y };
+  return Math.min(distanceBetween(from.blob.centre, to.blob.centre), distanceBetween(inPicture, sceneShift));
 }
 
 function measureBlob(patch: Float32Array, spot: Spot, box: Box): Blob {

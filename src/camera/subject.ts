@@ -3,7 +3,7 @@ import { type Box, boxAround, centreOf, intersect } from '../core/box.js';
 import { CAMERA_CLASSES } from '../core/evidence.js';
 import { mean, softmax, sum } from '../core/numbers.js';
 import type { Recipe } from './recipes.js';
-import type { Sighting } from './sighting.js';
+import { type Sighting, travelBetween } from './sighting.js';
 import type { Track } from './track.js';
 import { Verdict } from './verdict.js';
 
@@ -13,9 +13,12 @@ const BRIDGED_SECONDS = 0.35;
 const SMOOTHED_SECONDS = 0.5;
 /** A drone score must stay over one of these bars for that long, on a track at least `ALARM_AGE_SECONDS` old. */
 const ALARM_BARS = [
-  { score: 0.9, seconds: 0.3 },
-  { score: 0.7, seconds: 2.5 },
+  { score: 0.9, seconds: 0.25, mustHaveMoved: true },
+  { score: 0.8, seconds: 2.5, mustHaveMoved: true },
+  // A fixture that passes for a drone would alarm all day, and even a hovering drone drifts.
+  { score: 0.98, seconds: 3, mustHaveMoved: false },
 ];
+const MOVED_PIXELS = 1;
 const ALARM_AGE_SECONDS = 0.7;
 /** Once a track has alarmed, it is evidence for as long as it scores this. */
 const HOLDING_SCORE = 0.5;
@@ -28,8 +31,10 @@ export interface Appearance {
 
 export class Subject {
   readonly verdict: Verdict;
-  readonly firstSeconds: number;
+
   private readonly overBarSince: (number | undefined)[] = [];
+  private readonly first: Sighting;
+  private hasMoved = false;
   private hasAlarmed = false;
 
   constructor(
@@ -37,17 +42,22 @@ export class Subject {
     private readonly classifyBy: Recipe['classifyBy'],
   ) {
     this.verdict = new Verdict(track, classifyBy);
-    this.firstSeconds = track.last.timeSeconds;
+    this.first = track.last;
+  }
+
+  get firstSeconds(): number {
+    return this.first.timeSeconds;
   }
 
   /** The drone score, if it warrants an alarm. Call once for each new sighting, after the verdict's update. */
   alarmScore(): number | undefined {
     const { timeSeconds, presence } = this.track.last;
     const score = (this.verdict.credibility ?? 0) * this.classesAt(this.track.last)[DRONE]!;
+    this.hasMoved ||= presence >= 0.5 && travelBetween(this.first, this.track.last) >= MOVED_PIXELS;
     for (const [index, bar] of ALARM_BARS.entries()) {
       const since = score >= bar.score ? (this.overBarSince[index] ?? timeSeconds) : undefined;
       this.overBarSince[index] = since;
-      const isHeld = since !== undefined && timeSeconds - since >= bar.seconds;
+      const isHeld = since !== undefined && timeSeconds - since >= bar.seconds && (this.hasMoved || !bar.mustHaveMoved);
       if (isHeld && timeSeconds - this.firstSeconds >= ALARM_AGE_SECONDS) this.hasAlarmed = true;
     }
     return this.hasAlarmed && score >= HOLDING_SCORE && presence >= 0.5 ? score : undefined;

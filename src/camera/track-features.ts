@@ -1,7 +1,7 @@
 // Sums up a track's last seconds for the track networks. Steps are a tenth of a second at any frame rate.
 import { distanceBetween, type Point } from '../core/box.js';
-import { clamp, mean, quantile } from '../core/numbers.js';
-import type { Sighting } from './sighting.js';
+import { clamp, dot, mean, quantile } from '../core/numbers.js';
+import { type Sighting, travelBetween } from './sighting.js';
 
 const STEP_SECONDS = 0.095;
 const FEWEST_STEPS = 4;
@@ -27,7 +27,7 @@ export function trackFeatures(sightings: readonly Sighting[]): TrackFeatures | u
   const slow = Math.min(SLOW_STEPS, (steps.length - 1) >> 1);
   const times = steps.map(({ timeSeconds }) => timeSeconds);
   const seconds = times.at(-1)! - times[0]!;
-  const inPicture = steps.map(({ blob }) => blob.centre);
+
   const path = steps.map(({ blob: { centre }, offset }) => ({ x: centre.x - offset.x, y: centre.y - offset.y }));
   const velocities = (lag: number): Point[] =>
     pairsOf(path, lag, (from, to, at) => {
@@ -65,15 +65,26 @@ export function trackFeatures(sightings: readonly Sighting[]): TrackFeatures | u
       mean(shapes[1]!) - mean(shapes[2]!),
       log(mean(shapes[3]!.map(Math.abs)), 0.02),
       log(quantile(shapes[3]!, 0.9) - quantile(shapes[3]!, 0.1), 0.02),
-      ...shapes.flatMap((values) => [change(values, 1), change(values, slow)]),
+      ...(['x', 'y'] as const).map((axis) =>
+        log(
+          wanderOf(
+            times,
+            path.map((point) => point[axis]),
+          ),
+          0.05,
+        ),
+      ),
+      ...[...shapes, steps.map(({ contrastLevels }) => log(contrastLevels, 4))].flatMap((values) => [
+        change(values, 1),
+        change(values, slow),
+      ]),
     ],
     credibility: [
       Math.log(seconds),
       speed,
       jitter,
       swerve,
-      // A burnt-in mark moves through a panning scene, and a mast through drifting cloud; a target moves in both.
-      log(Math.min(reachOf(path), reachOf(inPicture)), 0.5),
+      log(Math.max(...steps.map((step) => travelBetween(steps[0]!, step))), 0.5),
       mean(odds),
       quantile(odds, 0.25),
       Math.min(1, ((steps.length - 1) * 0.125) / seconds),
@@ -102,6 +113,10 @@ function pairsOf<T, Result>(
   return values.slice(lag).map((to, at) => compare(values[at]!, to, at));
 }
 
-function reachOf(path: readonly Point[]): number {
-  return Math.max(...path.map((point) => distanceBetween(point, path[0]!)));
+/** The mean distance from the steady course that fits best. */
+function wanderOf(times: readonly number[], places: readonly number[]): number {
+  const centred = (values: readonly number[], middle = mean(values)): number[] => values.map((value) => value - middle);
+  const [time, place] = [centred(times), centred(places)];
+  const speed = dot(time, place) / dot(time, time);
+  return mean(place.map((value, at) => Math.abs(value - speed * time[at]!)));
 }

@@ -1,5 +1,5 @@
 // From frames to tracks: saliency proposes, the patch network inspects, and association joins the sightings up.
-import { boxAround, contains, distanceBetween, type Point } from '../core/box.js';
+import { boxAround, centreOf, contains, distanceBetween, type Point } from '../core/box.js';
 import type { Frame } from '../core/frame.js';
 import { associate } from './association.js';
 import { type Candidate, CandidateFinder } from './candidates.js';
@@ -15,6 +15,7 @@ import { Track } from './track.js';
 const CANDIDATES = 16;
 const MOST_TRACKS = 24;
 const OPENING_PRESENCE = 0.5;
+const CLEAR_PRESENCE = 0.8;
 /** Further from its patch's centre than this many patch pixels, a target is not well seen. */
 const WELL_SEEN_PIXELS = 4;
 
@@ -26,6 +27,7 @@ export class Tracker {
   private readonly finder: CandidateFinder;
   private readonly scout: Scout;
   private readonly pictureScale: number;
+  private searchedSeconds = -Infinity;
 
   constructor(
     private readonly model: TrackerModel,
@@ -41,8 +43,10 @@ export class Tracker {
   /** `sighted` are the tracks that this frame extended or began. */
   async advance(frame: Frame): Promise<{ views: Views; sighted: Track[] }> {
     const views = this.scene.advance(frame);
+    const searches = this.needsSearch(views);
+    if (searches) this.searchedSeconds = frame.timeSeconds;
     for (const track of this.tracks) track.advanceTo(frame.timeSeconds);
-    const candidates = this.finder.find(views, Math.round(CANDIDATES * this.pictureScale));
+    const candidates = searches ? this.finder.find(views, Math.round(CANDIDATES * this.pictureScale)) : [];
     const { spots, unexplained } = this.spotsForTracks(views, candidates);
     const scouted = this.scout.choose(unexplained, views.current);
     const scoutedSpots = scouted.map((candidate) =>
@@ -59,11 +63,28 @@ export class Tracker {
     for (const { track, sighting } of pairs) track.extend(sighting);
     this.tracks = this.tracks.filter((track) => !track.isLost);
     for (const sighting of sightings) {
-      const isNew = sighting.presence >= OPENING_PRESENCE && !pairs.some((pair) => pair.sighting === sighting);
+      // A second track on one object would take it over and lose its history.
+      const isNew =
+        sighting.presence >= OPENING_PRESENCE &&
+        !pairs.some((pair) => contains(pair.sighting.box, centreOf(sighting.box)));
       if (isNew && this.tracks.length < MOST_TRACKS * this.pictureScale)
         this.tracks.push(new Track(sighting, this.pictureScale));
     }
     return { views, sighted: this.tracks.filter(({ last }) => sightings.includes(last)) };
+  }
+
+  close(): void {
+    this.scene.close();
+  }
+
+  /** Also when a clear target is new, so that its speed is unknown, or has only just been missed. */
+  private needsSearch({ current }: Views): boolean {
+    const sinceSeconds = current.timeSeconds - this.searchedSeconds;
+    const isLoose = ({ isConfirmed, unseenSeconds, last }: Track): boolean =>
+      last.presence > CLEAR_PRESENCE &&
+      unseenSeconds < this.recipe.searchSeconds &&
+      (!isConfirmed || unseenSeconds > 0);
+    return sinceSeconds >= this.recipe.searchSeconds || this.tracks.some(isLoose);
   }
 
   /** Tracks get their looks whatever the scout has left: where each is expected, and at the nearest candidate in reach. */

@@ -10,7 +10,8 @@ export type TrackSession = Session<'motionLogits' | 'targetLogits'>;
 
 /** Old evidence fades, so that a dot that comes close enough to show its shape can change class. */
 const MEMORY_SECONDS = 10;
-const REVIEW_SECONDS = 0.2;
+/** Motion is judged again when the track has grown by this share, so often at first and rarely later. */
+const REVIEW_GROWTH = 0.15;
 const APPEARANCE_WEIGHT = 1;
 const MOTION_WEIGHT = 1;
 /** Motion counts half for a blob of this many pixels: its shape is then clear, and its motion unlike a far target's. */
@@ -38,7 +39,7 @@ export class Verdict {
   credibility: number | undefined;
   private readonly appearance = new FadingMean();
   private readonly motion = new FadingMean();
-  private reviewedSeconds = -Infinity;
+  private reviewDueSeconds = 0;
 
   constructor(
     private readonly track: Track,
@@ -60,10 +61,10 @@ export class Verdict {
   async update(session: TrackSession): Promise<void> {
     const { classLogits, presence, timeSeconds } = this.track.last;
     this.appearance.add(classLogits, presence, timeSeconds);
-    if (timeSeconds - this.reviewedSeconds < REVIEW_SECONDS - 1e-3) return;
+    if (timeSeconds < this.reviewDueSeconds) return;
     const features = trackFeatures(this.track.sightings);
     if (!features) return;
-    this.reviewedSeconds = timeSeconds;
+    this.reviewDueSeconds = timeSeconds + REVIEW_GROWTH * features.seconds;
     const { motionLogits, targetLogits } = await session.run({
       motion: Float32Array.from(features.motion),
       credibility: Float32Array.from(features.credibility),

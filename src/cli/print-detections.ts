@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { type BatchOptions, type BatchRecord, detectAll, type Progress } from '../pipeline/index.js';
 import { findRecordings } from '../sources/files.js';
 import { interruptibly } from './interruption.js';
@@ -13,6 +14,8 @@ export interface PrintOptions extends Omit<BatchOptions, 'signal' | 'onProgress'
 
 /** What `lapwing detect` does once its arguments are read. Sets a failing exit status if any recording fails. */
 export async function printDetections(paths: readonly string[], { json, ...options }: PrintOptions): Promise<void> {
+  // The heap is tiny beside the frames that stream past it, and V8's own limit would collect it many times a second.
+  setFlagsFromString('--heap-growing-percent=400');
   const sources = [...new Set((await Promise.all(paths.map(findRecordings))).flat())];
   const outcomes = new Map(sources.map((source): [string, Outcome] => [source, { source, incidents: [] }]));
   const assumptions = new Set<string>();

@@ -28,7 +28,9 @@ export type Kernels = Readonly<
 >;
 
 const PAGE_BYTES = 65_536;
+const MOST_SPARE_BYTES = 2 ** 26;
 let compiled: WebAssembly.Module | undefined;
+let spare: Workspace | undefined;
 
 /** SIMD kernels with a memory of their own. Nothing is freed singly: drop the workspace and all of it goes. */
 export class Workspace {
@@ -47,6 +49,23 @@ export class Workspace {
     this.memory = exports.memory as WebAssembly.Memory;
     this.floats = new Float32Array(this.memory.buffer);
     this.nextByte = this.kernels.firstFreeByte();
+  }
+
+  /** Reuses the last one given back: each new memory brings on a full garbage collection, which adds up over many clips. */
+  static borrow(): Workspace {
+    const workspace = spare ?? new Workspace();
+    spare = undefined;
+    return workspace;
+  }
+
+  /** Nothing allocated here may be used afterwards. */
+  giveBack(): void {
+    if (this.nextByte > MOST_SPARE_BYTES) return;
+    const firstByte = this.kernels.firstFreeByte();
+    new Uint8Array(this.memory.buffer).fill(0, firstByte, this.nextByte);
+    this.nextByte = firstByte;
+    this.scratchBytes = 0;
+    spare = this;
   }
 
   /** Zeroed and aligned to a cache line, with room for a kernel to read one vector past the end. */

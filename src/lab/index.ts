@@ -2,4 +2,4 @@
 export { type CameraTrainingOptions, type TrainingProgress, trainCamera } from './camera/train-camera.js';
 export * from './datasets/index.js';
 export * from './evaluation/index.js';
-export { DEMO_SCENE, type Flight, type LabelledFrame, type SkyScene, simulateSky } from './simulation/flight.js';
+export { DEMO_SCENE, type Flight, type SimulatedFrame, type SkyScene, simulateSky } from './simulation/flight.js';

@@ -17,7 +17,7 @@ import type { Footage, Moment } from './moments.js';
 
 const HALF = PATCH_SIDE / 2;
 const SHARE_PASTED = 0.5;
-const SHARE_SIMULATED = 0.14;
+const SHARE_SIMULATED = 0.18;
 /** Targets that have not moved at all since the reference view, so that hovering is no reason to reject one. */
 const SHARE_MOTIONLESS = 0.08;
 const SHARE_WITHOUT_REFERENCE = 0.08;
@@ -92,7 +92,9 @@ export class ExampleMaker {
     if (random.chance(0.35)) return { showings, index, zoom: 1, radians: 0, mirror };
     const canShrink = showings[index]!.label.box.width > 20 && random.chance(0.4);
     const zoom = canShrink ? random.logUniform(0.4, 0.8) : random.logUniform(0.75, random.chance(0.15) ? 2 : 1.3);
-    return { showings, index, zoom, radians: random.normal(0, 0.13), mirror };
+    // Drones and birds bank more steeply than larger aircraft do.
+    const banks = ['drone', 'bird'].includes(showings[index]!.label.class) && random.chance(0.3);
+    return { showings, index, zoom, radians: random.normal(0, banks ? 0.45 : 0.13), mirror };
   }
 
   /** A target of any class; one that the recordings lack is always simulated. */

@@ -6,12 +6,11 @@ import { RECIPES } from '../../camera/recipes.js';
 import type { Sighting } from '../../camera/sighting.js';
 import type { Track } from '../../camera/track.js';
 import { Tracker } from '../../camera/tracker.js';
-import { centreOf, distanceBetween, intersectionOverUnion } from '../../core/box.js';
+import { centreOf, contains, distanceBetween, intersectionOverUnion } from '../../core/box.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { mean } from '../../core/numbers.js';
-import { openVideo } from '../../sources/video.js';
-import type { LabelledRecording } from '../datasets/recording.js';
 import type { Clutter } from './examples.js';
+import type { LabelledFrame } from './labelled-frames.js';
 import type { Footage } from './moments.js';
 
 export interface LabelledTrack {
@@ -25,26 +24,32 @@ const LEAST_OVERLAP = 0.15;
 const AGREEING_SHARE = 0.7;
 
 /** Leaves out tracks that are partly one thing and partly another, and those that look like targets nobody labelled. */
-export async function labelledTracks(recording: LabelledRecording, model: TrackerModel): Promise<LabelledTrack[]> {
-  const video = await openVideo(recording.path);
-  const tracker = new Tracker(model, RECIPES.default, video);
+export async function labelledTracks(
+  recording: string,
+  frames: Iterable<LabelledFrame> | AsyncIterable<LabelledFrame>,
+  model: TrackerModel,
+): Promise<LabelledTrack[]> {
+  let tracker: Tracker | undefined;
   const found = new Map<Track, { sightings: Sighting[]; classes: number[] }>();
-  for await (const frame of video) {
-    const { sighted } = await tracker.advance(frame);
-    const labels = recording.labels.get(frame.index);
-    for (const track of sighted) {
+  for await (const frame of frames) {
+    tracker ??= new Tracker(model, RECIPES.default, frame);
+    for (const track of (await tracker.advance(frame)).sighted) {
       if (!found.has(track)) found.set(track, { sightings: [], classes: [] });
-      found.get(track)!.sightings.push(track.last);
-      const label = labels?.find(({ box }) => intersectionOverUnion(box, track.last.box) > LEAST_OVERLAP);
-      if (labels) found.get(track)!.classes.push(label ? CAMERA_CLASSES.indexOf(label.class) : CLUTTER);
+      const { sightings, classes } = found.get(track)!;
+      sightings.push(track.last);
+      const label = frame.labels?.find(({ box }) => intersectionOverUnion(box, track.last.box) > LEAST_OVERLAP);
+      if (label) classes.push(CAMERA_CLASSES.indexOf(label.class));
+      else if (frame.labels && !frame.ignored?.some((box) => contains(box, centreOf(track.last.box))))
+        classes.push(CLUTTER);
     }
   }
+  tracker?.close();
   return [...found.values()].flatMap(({ sightings, classes }) => {
     const classIndex = [...new Set(classes)].find(
       (one) => classes.filter((other) => other === one).length >= AGREEING_SHARE * classes.length,
     );
     if (classIndex === undefined || (classIndex === CLUTTER && looksLikeFlight(sightings))) return [];
-    return [{ recording: recording.name, classIndex, sightings }];
+    return [{ recording, classIndex, sightings }];
   });
 }
 

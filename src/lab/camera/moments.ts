@@ -5,8 +5,8 @@ import { REFERENCE_SECONDS, Scene } from '../../camera/scene.js';
 import { type Box, boxAround, centreOf, contains, type Point } from '../../core/box.js';
 import { clamp, sum } from '../../core/numbers.js';
 import type { Plane } from '../../dsp/plane.js';
-import { openVideo } from '../../sources/video.js';
 import type { Label, LabelledRecording } from '../datasets/recording.js';
+import { framesOf } from './labelled-frames.js';
 
 export interface Picture {
   readonly width: number;
@@ -92,14 +92,19 @@ async function* momentsOf(recording: LabelledRecording): AsyncGenerator<Omit<Mom
   const scene = new Scene(true);
   const finder = new CandidateFinder(RECIPES.default.saliency);
   let lastSeconds = -Infinity;
-  for await (const frame of await openVideo(recording.path)) {
+  for await (const frame of framesOf(recording)) {
     const views = scene.advance(frame);
-    const labels = recording.labels.get(frame.index);
+    const { labels, ignored = [] } = frame;
     if (!labels || frame.timeSeconds - lastSeconds < SPACING_SECONDS) continue;
     lastSeconds = frame.timeSeconds;
     const { pyramid, offset, timeSeconds } = views.current;
-    yield { ...toPicture(pyramid.levels[0]!), timeSeconds, offset, labels, clutter: finder.find(views, CANDIDATES) };
+
+    const clutter = finder
+      .find(views, CANDIDATES)
+      .filter((candidate) => !ignored.some((box) => contains(box, candidate)));
+    yield { ...toPicture(pyramid.levels[0]!), timeSeconds, offset, labels, clutter };
   }
+  scene.close();
 }
 
 function toPicture(plane: Plane): Picture {

@@ -9,8 +9,10 @@ import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { exportModel, type Graph, type ModelMetadata, parseModel, type Value, type Weights } from '../../nn/index.js';
 import { fingerprint, type LabelledRecording } from '../datasets/index.js';
 import { ExampleMaker } from './examples.js';
+import { framesOf } from './labelled-frames.js';
 import { type LabelledTrack, labelledTracks, mistakesIn } from './labelled-tracks.js';
 import { loadFootage } from './moments.js';
+import { simulatedTracks } from './simulated-tracks.js';
 import { type StageOptions, trainPatches } from './train-patches.js';
 import { trainStream } from './train-stream.js';
 import { coversEveryClass, trainTracks } from './train-tracks.js';
@@ -40,7 +42,7 @@ const FINE_TUNING_STEPS = 2000;
 /** Shares of the steps. After each round but the last, the tracker's false tracks become hard examples. */
 const ROUNDS = [0.1, 0.2, 0.7];
 const MOST_STREAM_STEPS = 1500;
-const MOST_TRACK_STEPS = 1500;
+const MOST_TRACK_STEPS = 2500;
 
 /** Returns the bytes of an ONNX file. */
 export async function trainCamera(
@@ -91,6 +93,7 @@ export async function trainCamera(
 
   if (!base) await run('trajectories', Math.min(steps, MOST_STREAM_STEPS), (stage) => trainStream(recordings, stage));
   const tracks: LabelledTrack[] = [];
+  let simulated: LabelledTrack[] = [];
   for (const [round, share] of ROUNDS.entries()) {
     const maker = new ExampleMaker(footage, mistakesIn(footage, tracks));
     await run(
@@ -104,8 +107,10 @@ export async function trainCamera(
     try {
       for (const [done, recording] of recordings.entries()) {
         report(`tracking ${round + 1}`, done, recordings.length);
-        for (const track of await labelledTracks(recording, model)) tracks.push(track);
+        for (const track of await labelledTracks(recording.name, framesOf(recording), model)) tracks.push(track);
       }
+      if (round === ROUNDS.length - 2)
+        simulated = await simulatedTracks(model, seed, Math.ceil(Math.min(steps, MOST_TRACK_STEPS) / 25));
     } finally {
       await model.release();
     }
@@ -113,7 +118,9 @@ export async function trainCamera(
 
   let lent: ModelMetadata['trainedOn'] = [];
   if (coversEveryClass(tracks))
-    await run('tracks', Math.min(steps, MOST_TRACK_STEPS), (stage) => trainTracks(tracks, base ? 0.001 : 0.01, stage));
+    await run('tracks', Math.min(steps, MOST_TRACK_STEPS), (stage) =>
+      trainTracks(tracks, simulated, base ? 0.001 : 0.01, stage),
+    );
   else if (!base) {
     // Stills, or footage that lacks a class, cannot teach the track networks, so the shipped ones stand in.
     const shipped = await readCameraModel();

@@ -22,9 +22,12 @@ const BATCH = 96;
 /** Keeps motion from ever outvoting a clear shape. */
 const SMOOTHING = 0.04;
 const FEWEST_TRACKS = 3;
+const SHARE_SIMULATED = 0.2;
+
+type Pools = (readonly Sighting[])[][];
 
 /** For each class and for clutter, the tracks that are long enough to judge. */
-function byClass(tracks: readonly LabelledTrack[]): (readonly Sighting[])[][] {
+function byClass(tracks: readonly LabelledTrack[]): Pools {
   return Array.from({ length: CLUTTER + 1 }, (_, index) =>
     tracks
       .filter(({ classIndex, sightings }) => classIndex === index && trackFeatures(sightings))
@@ -39,6 +42,7 @@ export function coversEveryClass(tracks: readonly LabelledTrack[]): boolean {
 
 export function trainTracks(
   tracks: readonly LabelledTrack[],
+  simulated: readonly LabelledTrack[],
   learningRate: number,
   options: StageOptions,
 ): Promise<Weights> {
@@ -48,10 +52,11 @@ export function trainTracks(
       Array.from({ length: Math.min(10, Math.ceil(secondsOf(sightings))) }, () => sightings),
     ),
   );
+  const simulatedPools = byClass(simulated);
   return train({
     ...options,
     loss,
-    batch: (_, random) => drawBatch(pools, random),
+    batch: (_, random) => drawBatch(pools, simulatedPools, random),
     batchSize: BATCH,
     learningRate,
     weightDecay: 0.1,
@@ -67,10 +72,11 @@ function loss(graph: Graph): Record<string, Value> {
   };
 }
 
-function drawBatch(pools: readonly (readonly Sighting[])[][], random: Random): Batch {
+function drawBatch(real: Pools, simulated: Pools, random: Random): Batch {
   const rows = Array.from({ length: BATCH }, (_, row) => {
     const classIndex = Math.min(CLUTTER, row % 6);
-    return { classIndex, ...drawStretch(pools[classIndex]!, random) };
+    const isSimulated = classIndex !== CLUTTER && simulated[classIndex]!.length > 0 && random.chance(SHARE_SIMULATED);
+    return { classIndex, ...drawStretch((isSimulated ? simulated : real)[classIndex]!, random) };
   });
   const softLabel = (classIndex: number): number[] =>
     CAMERA_CLASSES.map((_, index) => SMOOTHING / CAMERA_CLASSES.length + (index === classIndex ? 1 - SMOOTHING : 0));

@@ -11,6 +11,9 @@ import { FLYERS, labelBox, project } from './flyers.js';
 export interface Flight {
   readonly class: CameraClass;
   readonly spanPixels: number;
+  /** How steeply the camera looks up at it, and how far it is turned from side-on. */
+  readonly elevationRadians?: number;
+  readonly headingRadians?: number;
   /** Where it is in the scene, or `undefined` while it is away or hidden. */
   readonly path: (timeSeconds: number) => Point | undefined;
 }
@@ -26,7 +29,7 @@ export interface SkyScene {
   readonly panPixelsPerSecond?: number;
 }
 
-export interface LabelledFrame extends Frame {
+export interface SimulatedFrame extends Frame {
   readonly pixels: Uint8Array;
   readonly labels: readonly Label[];
 }
@@ -54,7 +57,7 @@ export const DEMO_SCENE: SkyScene = {
   ],
 };
 
-export function* simulateSky(scene: SkyScene): Generator<LabelledFrame, void> {
+export function* simulateSky(scene: SkyScene): Generator<SimulatedFrame, void> {
   const { width, height, frameRateHz, seconds, flights, seed, panPixelsPerSecond = 0 } = scene;
   const random = new Random(seed);
   const landscape = drawLandscape(random, width + Math.ceil(panPixelsPerSecond * seconds) + 2, height);
@@ -69,13 +72,14 @@ export function* simulateSky(scene: SkyScene): Generator<LabelledFrame, void> {
     flights.forEach((flight, track) => {
       const at = flight.path(timeSeconds);
       if (!at) return;
+      const { headingRadians = 0.7, elevationRadians = 0.3 } = flight;
       const speedX = ((flight.path(timeSeconds + 0.1) ?? at).x - at.x) / 0.1;
       const centre = { x: at.x - pan, y: at.y };
       const strokes = project(flyers[track]!(timeSeconds), {
         centre,
         spanPixels: flight.spanPixels,
-        headingRadians: speedX < 0 ? Math.PI - 0.7 : 0.7,
-        elevationRadians: 0.3,
+        headingRadians: speedX < 0 ? Math.PI - headingRadians : headingRadians,
+        elevationRadians,
         tiltRadians: flight.class === 'drone' ? clamp(-speedX / 200, -0.35, 0.35) : 0,
       });
       for (const stroke of strokes) targets.paint(stroke);
