@@ -20,6 +20,9 @@ const SHARE_PASTED = 0.5;
 const SHARE_SIMULATED = 0.18;
 /** Targets that have not moved at all since the reference view, so that hovering is no reason to reject one. */
 const SHARE_MOTIONLESS = 0.08;
+/** Many cameras enlarge their sensor's picture before they encode it. */
+const SHARE_ENLARGED = 0.12;
+const ENLARGED_ZOOM = 1.6;
 const SHARE_WITHOUT_REFERENCE = 0.08;
 /** The share of clutter that is a simulated fixture on a real background. */
 const SHARE_FIXTURES = 0.22;
@@ -91,7 +94,11 @@ export class ExampleMaker {
     // Interpolation blurs, and the detector reads whole pixels, so many examples do too.
     if (random.chance(0.35)) return { showings, index, zoom: 1, radians: 0, mirror };
     const canShrink = showings[index]!.label.box.width > 20 && random.chance(0.4);
-    const zoom = canShrink ? random.logUniform(0.4, 0.8) : random.logUniform(0.75, random.chance(0.15) ? 2 : 1.3);
+    const zoom = canShrink
+      ? random.logUniform(0.4, 0.8)
+      : random.chance(SHARE_ENLARGED)
+        ? random.logUniform(ENLARGED_ZOOM, 2.3)
+        : random.logUniform(0.75, 1.3);
     // Drones and birds bank more steeply than larger aircraft do.
     const banks = ['drone', 'bird'].includes(showings[index]!.label.class) && random.chance(0.3);
     return { showings, index, zoom, radians: random.normal(0, banks ? 0.45 : 0.13), mirror };
@@ -109,7 +116,8 @@ export class ExampleMaker {
   real(random: Random, { showings, index, zoom, radians, mirror }: Subject, patch: Float32Array): Answer {
     const { footage, moment, label } = showings[index + random.integer(2)] ?? showings[index]!;
     const zoomed = (size: number): number => {
-      const slack = Math.min(BOX_SLACK_PIXELS, size / 2);
+      // A nearer target keeps its slack; in an enlarged picture the slack grows with the blur.
+      const slack = zoom >= ENLARGED_ZOOM ? 0 : Math.min(BOX_SLACK_PIXELS, size / 2);
       return (size - slack) * zoom + slack;
     };
     const size = { width: zoomed(label.box.width), height: zoomed(label.box.height) };

@@ -98,7 +98,12 @@ function drawStretch(pool: readonly (readonly Sighting[])[], random: Random): Tr
     const whole = random.pick(pool);
     const seconds = Math.min(secondsOf(whole), random.logUniform(0.35, 2 * KEPT_SECONDS), KEPT_SECONDS);
     const startSeconds = whole[0]!.timeSeconds + random.uniform(0, secondsOf(whole) - seconds);
-    const [zoom, pace, gain] = [random.logUniform(0.7, 1.5), random.logUniform(0.8, 1.25), random.logUniform(0.4, 1.6)];
+    const enlarged = random.chance(0.1) ? random.logUniform(1.3, 2.3) : 1;
+    const [zoom, pace, gain] = [
+      enlarged * random.logUniform(0.7, 1.5),
+      random.logUniform(0.8, 1.25),
+      random.logUniform(0.4, 1.6),
+    ];
     const shakePixels = random.chance(0.3) ? random.logUniform(0.03, 0.3) : 0;
     const doubt = random.logUniform(1, 8);
     const shake = (): number => shakePixels * random.uniform(-1.7, 1.7);
@@ -108,7 +113,11 @@ function drawStretch(pool: readonly (readonly Sighting[])[], random: Random): Tr
         ...one,
         timeSeconds: one.timeSeconds * pace,
         offset: { x: one.offset.x * zoom, y: one.offset.y * zoom },
-        blob: { ...one.blob, centre: { x: one.blob.centre.x * zoom + shake(), y: one.blob.centre.y * zoom + shake() } },
+        blob: {
+          ...one.blob,
+          area: one.blob.area * enlarged ** 2,
+          centre: { x: one.blob.centre.x * zoom + shake(), y: one.blob.centre.y * zoom + shake() },
+        },
         contrastLevels: one.contrastLevels * gain,
         presence: one.presence / (one.presence + (1 - one.presence) * doubt ** (2 * one.presence - 1)),
       }));
