@@ -26,7 +26,7 @@ export async function watch(frames, options = {}) {
     found.incidents.push(...engine.advance(timeSeconds, evidence));
     seenSeconds = timeSeconds;
   };
-  for (const frame of frames) take(await detector.push(frame), frame.timeSeconds);
+  for await (const frame of frames) take(await detector.push(frame), frame.timeSeconds);
   take(detector.finish(), seenSeconds);
   found.incidents.push(...engine.finish());
   return found;
