@@ -1,71 +1,59 @@
 // Notices a picture that cannot show a drone: one that is blank, or has stopped changing.
 import type { Health, Sensor } from '../core/evidence.js';
-import { largestDeparture } from '../dsp/measures.js';
+import { largestDeparture, smallChange } from '../dsp/measures.js';
 import type { Plane } from '../dsp/plane.js';
 import type { Views } from './scene.js';
 
 /** A camera's calibration shutter freezes the picture for about a second, which is no fault. */
 const FAULT_SECONDS = 3;
-/** A codec repaints even a frozen picture at each key frame, and takes some frames to settle. */
-const REPAINT_SECONDS = 0.5;
-/** A 9 Hz camera recorded at 60 frames a second repeats 85% of its frames, and is well. */
-const FAULTY_SHARE = 0.9;
+/** A 9 Hz camera recorded at a higher rate repeats each picture for less than this. */
+const SHORTEST_RUN_SECONDS = 0.2;
+/** A codec repaints even a frozen picture at each key frame, so runs this close together are one fault. */
+const REPAINT_SECONDS = 1;
+/** What a codec adds to a frozen picture between key frames, at its worst pixel and overall. */
+const CODEC_LEVELS = 3;
+const CODEC_RMS_LEVELS = 0.08;
 const BLANK_LEVELS = 1.5;
 
-interface Stretch {
-  problem: Health['problem'];
-  readonly startSeconds: number;
-  endSeconds: number;
-  frames: number;
-  faultyFrames: number;
-}
-
 export class PictureHealth {
-  private stretch: Stretch | undefined;
-  private frames = 0;
-  private framesAtFault = 0;
+  /** The unbroken run of faulty frames that includes the last one. */
+  private run: Health | undefined;
+  private fault: Health | undefined;
+  private hasBeenWell = false;
 
   constructor(private readonly sensor: Sensor) {}
 
   /** Returns a fault once it is over. */
-  advance({ current, previous }: Views): Health[] {
-    const { timeSeconds } = current;
-    const picture = current.pyramid.levels[0]!;
-    const isBlank = isFlat(current.pyramid.levels.at(-1)!) && isFlat(picture);
-    const isFaulty = isBlank || (previous !== undefined && picture.equals(previous.pyramid.levels[0]!));
-    this.frames++;
-    if (!isFaulty)
-      return this.stretch && timeSeconds - this.stretch.endSeconds > REPAINT_SECONDS ? this.close(false) : [];
-    if (!this.stretch) {
-      this.stretch = {
-        problem: 'blank',
-        startSeconds: isBlank ? timeSeconds : previous!.timeSeconds,
-        endSeconds: 0,
-        frames: 0,
-        faultyFrames: 0,
-      };
-      this.framesAtFault = this.frames - 1;
+  advance(views: Views): Health[] {
+    const { timeSeconds } = views.current;
+    const problem = problemOf(views);
+    this.hasBeenWell ||= !problem && views.previous !== undefined;
+    const startSeconds = this.run?.startSeconds ?? (views.previous ?? views.current).timeSeconds;
+    this.run = problem && { type: 'health', sensor: this.sensor, problem, startSeconds, endSeconds: timeSeconds };
+    if (this.run && timeSeconds - startSeconds >= SHORTEST_RUN_SECONDS) {
+      this.fault = { ...(this.fault ?? this.run), endSeconds: timeSeconds };
     }
-    if (!isBlank) this.stretch.problem = 'frozen';
-    this.stretch.endSeconds = timeSeconds;
-    this.stretch.frames = this.frames - this.framesAtFault;
-    this.stretch.faultyFrames++;
-    return [];
-  }
-
-  finish(): Health[] {
-    return this.close(this.stretch !== undefined && this.stretch.frames >= this.frames - 1);
+    return this.fault && timeSeconds - this.fault.endSeconds > REPAINT_SECONDS ? this.endFault() : [];
   }
 
   /** A recording that is faulty from end to end is reported however short it is. */
-  private close(isWholeRecording: boolean): Health[] {
-    const { stretch } = this;
-    this.stretch = undefined;
-    if (!stretch || stretch.faultyFrames < FAULTY_SHARE * stretch.frames) return [];
-    const { problem, startSeconds, endSeconds } = stretch;
-    if (endSeconds - startSeconds < FAULT_SECONDS && !isWholeRecording) return [];
-    return [{ type: 'health', sensor: this.sensor, problem, startSeconds, endSeconds }];
+  finish(): Health[] {
+    return this.run && !this.hasBeenWell ? [this.run] : this.endFault();
   }
+
+  private endFault(): Health[] {
+    const { fault } = this;
+    this.fault = undefined;
+    return fault && fault.endSeconds - fault.startSeconds >= FAULT_SECONDS ? [fault] : [];
+  }
+}
+
+function problemOf({ current: { pyramid }, previous }: Views): Health['problem'] | undefined {
+  const picture = pyramid.levels[0]!;
+  // The smallest level answers for nearly every picture at next to no cost.
+  if (isFlat(pyramid.levels.at(-1)!) && isFlat(picture)) return 'blank';
+  const earlier = previous?.pyramid.levels[0];
+  return earlier && smallChange(picture, earlier, CODEC_LEVELS) < CODEC_RMS_LEVELS ? 'frozen' : undefined;
 }
 
 function isFlat(plane: Plane): boolean {

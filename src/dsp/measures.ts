@@ -58,6 +58,18 @@ export function readScaled(plane: Plane, square: Square, level: number, gain: nu
   return workspace.view(result, square.side ** 2);
 }
 
+/** The RMS difference of two planes of one size, or infinity if any pixel differs by more than the limit. */
+export function smallChange(plane: Plane, other: Plane, limit: number): number {
+  return plane.workspace.kernels.smallChange(
+    plane.pointer,
+    other.pointer,
+    plane.strideBytes,
+    plane.width,
+    plane.height,
+    limit,
+  );
+}
+
 /** Up to `most` local maxima over the threshold, strongest first. */
 export function strongestPeaks(plane: Plane, threshold: number, most: number): Peak[] {
   const { workspace } = plane;

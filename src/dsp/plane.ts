@@ -31,13 +31,6 @@ export class Plane {
     return this.workspace.floats[this.pointerTo(x, y) >>> 2]!;
   }
 
-  /** For a plane of the same size and workspace. */
-  equals(other: Plane): boolean {
-    const bytesOf = ({ pointer }: Plane): Buffer =>
-      Buffer.from(this.workspace.floats.buffer, pointer, this.height * this.strideBytes);
-    return bytesOf(this).equals(bytesOf(other));
-  }
-
   /** Takes packed rows, and fills the margin. */
   write(values: Float32Array): this {
     for (let y = 0; y < this.height; y++) {

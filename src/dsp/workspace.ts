@@ -20,6 +20,7 @@ export type Kernels = Readonly<
     | 'localEntropy'
     | 'meanAndDeviation'
     | 'replaceWhereAbove'
+    | 'smallChange'
     | 'strongestPeaks'
     | 'widen8'
     | 'widen16',

@@ -1,6 +1,9 @@
 // The shipped weights on simulated skies.
+import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { RECIPES } from '../../src/camera/recipes.js';
+import { openVideo } from '../../src/sources/video.js';
+import { ffmpeg, scratchFolder } from '../sources/media.js';
 import { drone, followed, sky, wandering, watch } from './sky.js';
 
 async function expectOneDrone(frames, options = {}) {
@@ -122,6 +125,9 @@ describe('no incident opens', () => {
 
 describe('health', () => {
   const empty = sky([], { seconds: 8 });
+  const at = scratchFolder();
+  const still = at('still.raw');
+  writeFileSync(still, empty[0].pixels);
   const during = (from, to, change) =>
     empty.map((frame) =>
       frame.timeSeconds >= from && frame.timeSeconds < to ? { ...frame, pixels: change(frame) } : frame,
@@ -130,6 +136,33 @@ describe('health', () => {
   test('a frozen picture is reported', async () => {
     const { health } = await watch(during(2, 6, () => empty[60].pixels));
     expect(health).toMatchObject([{ problem: 'frozen', startSeconds: 2, endSeconds: expect.closeTo(6, 1) }]);
+  });
+
+  test.each([['libx264'], ['mpeg4']])('so is one that %s keeps repainting', async (codec) => {
+    ffmpeg(
+      [
+        '-f',
+        'rawvideo',
+        '-pix_fmt',
+        'gray',
+        '-s',
+        '320x256',
+        '-stream_loop',
+        '119',
+        '-r',
+        '30',
+        '-i',
+        still,
+        '-c:v',
+        codec,
+        '-pix_fmt',
+        'yuv420p',
+      ],
+      at(`${codec}.mp4`),
+    );
+    const [fault, ...others] = (await watch(await openVideo(at(`${codec}.mp4`)))).health;
+    expect([fault.problem, others]).toEqual(['frozen', []]);
+    expect(fault.endSeconds - fault.startSeconds).toBeGreaterThan(3);
   });
 
   test('a blank picture is reported, even as a still', async () => {

@@ -93,3 +93,16 @@ export function boostByDifference(
   }
   return Mathf.sqrt(sumLanes(squares) / <f32>max(1, width * height));
 }
+
+/** The root mean square of the difference, or infinity as soon as one pixel differs by more than the limit. */
+export function smallChange(current: usize, earlier: usize, stride: i32, width: i32, height: i32, limit: f32): f32 {
+  let squares = f32x4.splat(0);
+  for (let y = 0; y < height; y++) {
+    for (let at = y * stride; at < y * stride + (width << 2); at += 16) {
+      const change = square(f32x4.sub(v128.load(current + at), v128.load(earlier + at)));
+      if (v128.any_true(f32x4.gt(change, f32x4.splat(limit * limit)))) return Infinity;
+      squares = f32x4.add(squares, change);
+    }
+  }
+  return Mathf.sqrt(sumLanes(squares) / <f32>(width * height));
+}
