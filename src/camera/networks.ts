@@ -33,9 +33,12 @@ export function patchNetwork(graph: Graph): Record<'classLogits' | 'boxes' | 'ap
   let coarse = relu(layer(middle, 'down2', 64, 2));
   coarse = relu(add(coarse, layer(coarse, 'block2', 64, 1)));
   const features = relu(dense(dropout(flatten(coarse), 0.1), 'patch.features', 96));
+  // The slack in a box is a number of full-size pixels. The class must not see the level: in real footage, large means helicopter.
+  const scale = dense(graph.input('pixelSizes', [1]), 'patch.scale', 32);
+  const boxFeatures = relu(add(dense(features, 'patch.extent', 32), scale));
   return {
     classLogits: dense(features, 'patch.class', PATCH_CLASSES, { gain: 0.1 }),
-    boxes: dense(features, 'patch.box', 4, { gain: 0.02 }),
+    boxes: dense(boxFeatures, 'patch.corners', 4, { gain: 0.02 }),
     appearances: l2Normalise(dense(features, 'patch.appearance', APPEARANCE_SIZE)),
   };
 }

@@ -60,7 +60,10 @@ export async function inspect(
   const rowOf = (values: Float32Array, row: number, size: number): Float32Array =>
     values.subarray(row * size, (row + 1) * size);
   const contrasts = spots.map((spot, row) => readPatch(views, spot, rowOf(patches, row, PATCH_SIZE)));
-  const { classLogits, boxes, appearances } = await session.run({ patches });
+  const { classLogits, boxes, appearances } = await session.run({
+    patches,
+    pixelSizes: Float32Array.from(spots, ({ level }) => 2 ** -level),
+  });
   const { timeSeconds, offset } = views.current;
   return spots.map((spot, row) => {
     const logits = Array.from(rowOf(classLogits, row, PATCH_CLASSES));

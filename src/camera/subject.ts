@@ -10,7 +10,9 @@ import { Verdict } from './verdict.js';
 const DRONE = CAMERA_CLASSES.indexOf('drone');
 /** A shorter gap is filled in; in a longer one the target is taken to be hidden. */
 const BRIDGED_SECONDS = 0.35;
-const SMOOTHED_SECONDS = 0.5;
+/** How far each way in time these are averaged, as far as the track has been seen. */
+const PRESENCE_SECONDS = 0.5;
+const SIZE_SECONDS = 1.5;
 /** A drone score must stay over one of these bars for that long, on a track at least `ALARM_AGE_SECONDS` old. */
 const ALARM_BARS = [
   { score: 0.9, seconds: 0.25, mustHaveMoved: true },
@@ -70,15 +72,17 @@ export class Subject {
     const before = sightings[index];
     const after = before?.timeSeconds === timeSeconds ? before : sightings[index + 1];
     if (!before || !after || after.timeSeconds - before.timeSeconds > BRIDGED_SECONDS) return undefined;
-    const near = sightings.filter((sighting) => Math.abs(sighting.timeSeconds - timeSeconds) <= SMOOTHED_SECONDS);
-    const presence = mean(near.map((sighting) => sighting.presence));
+    const within = (seconds: number): Sighting[] =>
+      sightings.filter((sighting) => Math.abs(sighting.timeSeconds - timeSeconds) <= seconds);
+    const presence = mean(within(PRESENCE_SECONDS).map((sighting) => sighting.presence));
     // A credible track that has slid onto clutter loses its score there at once.
     const credibility = isSnapshot ? presence : (this.verdict.credibility ?? 0) * Math.min(1, 0.5 + presence);
     const share = after === before ? 0 : (timeSeconds - before.timeSeconds) / (after.timeSeconds - before.timeSeconds);
     const [from, to] = [centreOf(before.box), centreOf(after.box)];
     const centre = { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+    const near = within(SIZE_SECONDS);
     const smoothed = (side: 'width' | 'height'): number =>
-      Math.exp(sum(near.map((one) => one.presence * Math.log(one.box[side]))) / (presence * near.length));
+      Math.exp(sum(near.map((one) => one.presence * Math.log(one.box[side]))) / sum(near.map((one) => one.presence)));
     const box = intersect(boxAround(centre, smoothed('width'), smoothed('height')), picture);
     if (box.width === 0 || box.height === 0) return undefined;
     return { box, scores: this.classesAt(before).map((probability) => probability * credibility) };

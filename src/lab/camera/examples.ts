@@ -17,7 +17,9 @@ import type { Footage, Moment } from './moments.js';
 
 const HALF = PATCH_SIDE / 2;
 const SHARE_PASTED = 0.5;
-const SHARE_SIMULATED = 0.18;
+const SHARE_SIMULATED = 0.22;
+/** Simulated targets that overflow the patch, from which the network learns to ask for a coarser level. */
+const SHARE_TOO_NEAR = 0.25;
 /** Targets that have not moved at all since the reference view, so that hovering is no reason to reject one. */
 const SHARE_MOTIONLESS = 0.08;
 /** Many cameras enlarge their sensor's picture before they encode it. */
@@ -31,8 +33,8 @@ const SHARE_MISTAKES = 0.5;
 export interface Answer {
   /** An index of `CAMERA_CLASSES`, or `CLUTTER`. */
   readonly classIndex: number;
-  /** In patch pixels from the patch's centre. */
-  readonly box?: Box;
+  /** The box is in patch pixels from the patch's centre, and each of those is `scale` full-size pixels. */
+  readonly target?: { readonly box: Box; readonly scale: number };
 }
 
 export interface Clutter {
@@ -116,8 +118,12 @@ export class ExampleMaker {
   real(random: Random, { showings, index, zoom, radians, mirror }: Subject, patch: Float32Array): Answer {
     const { footage, moment, label } = showings[index + random.integer(2)] ?? showings[index]!;
     const zoomed = (size: number): number => {
-      // A nearer target keeps its slack; in an enlarged picture the slack grows with the blur.
-      const slack = zoom >= ENLARGED_ZOOM ? 0 : Math.min(BOX_SLACK_PIXELS, size / 2);
+      // A nearer target keeps its slack; in an enlarged picture the slack grows with the blur,
+      // which shows only at the finest level.
+      const slack =
+        zoom >= ENLARGED_ZOOM && levelForBox({ width: label.box.width * zoom, height: 0 }) === 0
+          ? 0
+          : Math.min(BOX_SLACK_PIXELS, size / 2);
       return (size - slack) * zoom + slack;
     };
     const size = { width: zoomed(label.box.width), height: zoomed(label.box.height) };
@@ -145,7 +151,7 @@ export class ExampleMaker {
     }
     if (random.chance(SHARE_MOTIONLESS / 2)) this.layers.freeze();
     this.finish(random, reference !== undefined, patch);
-    return { classIndex: CAMERA_CLASSES.indexOf(label.class), box };
+    return { classIndex: CAMERA_CLASSES.indexOf(label.class), target: { box, scale } };
   }
 
   clutter(random: Random, patch: Float32Array): Answer {
@@ -191,9 +197,13 @@ export class ExampleMaker {
     const flyer = FLYERS[name](random);
     // Smaller than this, every class is a dot, and real footage says which dots are which.
     // A class with no footage gets simulated dots, or every dot would be learnt as a class that has some.
-    const spanPixels = random.logUniform(name === 'drone' ? 6 : hasFootage ? 8 : 2.5, 26);
+    const isTooNear = random.chance(SHARE_TOO_NEAR);
+    const spanPixels = isTooNear
+      ? random.logUniform(24, 60)
+      : random.logUniform(name === 'drone' ? 6 : hasFootage ? 8 : 2.5, 26);
+    const aim = nearCentre(random);
     const pose = {
-      centre: nearCentre(random),
+      centre: isTooNear ? { x: random.normal(aim.x, spanPixels / 6), y: aim.y } : aim,
       spanPixels,
       headingRadians: random.uniform(0, 2 * Math.PI),
       elevationRadians: Math.abs(random.normal(0, 0.55)),
@@ -206,12 +216,16 @@ export class ExampleMaker {
     for (const stroke of strokes) this.sprite.now.paint(stroke);
     for (const stroke of project(flyer(-random.uniform(0.25, 0.5)), { ...pose, centre }))
       this.sprite.before.paint(stroke);
-    const blur = random.uniform(0.05, 0.3);
+    const scale = spanPixels > 10 ? random.pick([1, 1, 2, 4]) : 1;
+    const blur = random.uniform(0.05, 0.3) / scale;
     for (const canvas of this.sprite.both) canvas.blur(blur);
     this.paste(random, rangeOf(this.sprite.now).high, true);
     this.finish(random, true, patch);
-    const box = labelBox(strokes);
-    return { classIndex: CAMERA_CLASSES.indexOf(name), box: { ...box, x: box.x - HALF, y: box.y - HALF } };
+    const box = labelBox(strokes, scale);
+    return {
+      classIndex: CAMERA_CLASSES.indexOf(name),
+      target: { box: { ...box, x: box.x - HALF, y: box.y - HALF }, scale },
+    };
   }
 
   /** Returns the reference moment that it used, if the moment has one. */

@@ -55,19 +55,21 @@ function drawBatch(maker: ExampleMaker, random: Random): Batch {
   const classes = new Float32Array(BATCH * PATCH_CLASSES);
   const trueBoxes = new Float32Array(BATCH * 4);
   const hasBox = new Float32Array(BATCH);
+  const pixelSizes = new Float32Array(BATCH);
   const subjects = Array.from({ length: PAIRS }, () => maker.subject(random));
   for (let row = 0; row < BATCH; row++) {
     const patch = patches.subarray(row * PATCH_SIZE, (row + 1) * PATCH_SIZE);
-    const { classIndex, box } =
+    const { classIndex, target } =
       row < 2 * PAIRS
         ? maker.real(random, subjects[row % PAIRS]!, patch)
         : row < TARGETS
           ? maker.target(random, patch)
           : maker.clutter(random, patch);
     classes[row * PATCH_CLASSES + classIndex] = 1;
-    if (!box) continue;
-    trueBoxes.set(encodeBox(box), row * 4);
+    if (!target) continue;
+    trueBoxes.set(encodeBox(target.box), row * 4);
+    pixelSizes[row] = 1 / target.scale;
     hasBox[row] = 1;
   }
-  return { patches, classes, trueBoxes, hasBox };
+  return { patches, pixelSizes, classes, trueBoxes, hasBox };
 }

@@ -152,7 +152,7 @@ export function project(rods: readonly Rod[], pose: Pose): Stroke[] {
 export const BOX_SLACK_PIXELS = 7;
 
 /** A box as loose as those of real labels, about the parts that show. */
-export function labelBox(strokes: readonly Stroke[]): Box {
+export function labelBox(strokes: readonly Stroke[], shrunkBy = 1): Box {
   const extent = (axis: 0 | 1): [start: number, size: number] => {
     const edges = strokes
       .filter(({ heat }) => heat > 0.2)
@@ -161,7 +161,7 @@ export function labelBox(strokes: readonly Stroke[]): Box {
         Math.max(from[axis], to[axis]) + radius,
       ]);
     const [low, high] = [Math.min(...edges), Math.max(...edges)];
-    const size = 1.15 * (high - low) + BOX_SLACK_PIXELS;
+    const size = 1.15 * (high - low) + BOX_SLACK_PIXELS / shrunkBy;
     return [(low + high - size) / 2, size];
   };
   const [[x, width], [y, height]] = [extent(0), extent(1)];
