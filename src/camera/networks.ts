@@ -32,10 +32,11 @@ export function patchNetwork(graph: Graph): Record<'classLogits' | 'boxes' | 'ap
   middle = relu(add(middle, layer(middle, 'block1', 32, 1)));
   let coarse = relu(layer(middle, 'down2', 64, 2));
   coarse = relu(add(coarse, layer(coarse, 'block2', 64, 1)));
-  const features = relu(dense(dropout(flatten(coarse), 0.1), 'patch.features', 96));
-  // The slack in a box is a number of full-size pixels. The class must not see the level: in real footage, large means helicopter.
-  const scale = dense(graph.input('pixelSizes', [1]), 'patch.scale', 32);
-  const boxFeatures = relu(add(dense(features, 'patch.extent', 32), scale));
+  // A blob is a far dot at the finest level but something near at a coarse one, and a box's slack is in full-size pixels.
+  const scale = graph.input('pixelSizes', [1]);
+  const seen = dense(dropout(flatten(coarse), 0.1), 'patch.features', 96);
+  const features = relu(add(seen, dense(scale, 'patch.level', 96, { gain: 0.3 })));
+  const boxFeatures = relu(add(dense(features, 'patch.extent', 32), dense(scale, 'patch.scale', 32)));
   return {
     classLogits: dense(features, 'patch.class', PATCH_CLASSES, { gain: 0.1 }),
     boxes: dense(boxFeatures, 'patch.corners', 4, { gain: 0.02 }),

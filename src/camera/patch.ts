@@ -36,9 +36,9 @@ export function levelForBox(box: Pick<Box, 'width' | 'height'>): number {
   return Math.max(0, Math.ceil(Math.log2(Math.max(box.width, box.height) / PREPROCESSING.widestBoxPixels)));
 }
 
-/** Labelled boxes are about four times as wide as the peak that finds them. */
+/** A peak may be only the hottest part of a target, so the patch is five times as wide. */
 export function levelForCandidate(candidate: Candidate): number {
-  return Math.max(0, candidate.level - 2);
+  return Math.max(0, candidate.level - 1);
 }
 
 export function spotAt({ current }: Views, centre: Point, wantedLevel: number, polarity: Polarity): Spot {

@@ -15,7 +15,7 @@ const REVIEW_GROWTH = 0.15;
 const APPEARANCE_WEIGHT = 1;
 const MOTION_WEIGHT = 1;
 /** Motion counts half for a blob of this many pixels: its shape is then clear, and its motion unlike a far target's. */
-const RESOLVED_AREA = 150;
+const RESOLVED_AREA = 60;
 
 class FadingMean {
   private readonly totals = CAMERA_CLASSES.map(() => 0);

@@ -21,7 +21,7 @@ export function registerTrain(program: Command): void {
   addDatasetOptions(command)
     .option('--fine-tune [model]', 'start from this model, or from the shipped one')
     .option('--leave-out-scene <name>', 'keep one scene out of training, to evaluate on it')
-    .option('--steps <count>', 'batches to train on (default: 40000, or 2000 to fine-tune)', parseCount)
+    .option('--steps <count>', 'batches to train on (default: 25000, or 2000 to fine-tune)', parseCount)
     .option('--seed <number>', 'the same seed gives the same model (default: 1)', parseWholeNumber)
     .option('--threads <count>', 'threads for the arithmetic (default: 1)', parseCount)
     .action(async (dataset: string, flags: TrainFlags) =>

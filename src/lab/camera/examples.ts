@@ -17,7 +17,9 @@ import type { Footage, Moment } from './moments.js';
 
 const HALF = PATCH_SIDE / 2;
 const SHARE_PASTED = 0.5;
-const SHARE_SIMULATED = 0.22;
+const SHARE_SIMULATED = 0.2;
+/** A camera focused on the sky blurs what comes near, and only small things do. */
+const SHARE_DEFOCUSED = 0.4;
 /** Simulated targets that overflow the patch, from which the network learns to ask for a coarser level. */
 const SHARE_TOO_NEAR = 0.25;
 /** Targets that have not moved at all since the reference view, so that hovering is no reason to reject one. */
@@ -33,8 +35,10 @@ const SHARE_MISTAKES = 0.5;
 export interface Answer {
   /** An index of `CAMERA_CLASSES`, or `CLUTTER`. */
   readonly classIndex: number;
-  /** The box is in patch pixels from the patch's centre, and each of those is `scale` full-size pixels. */
-  readonly target?: { readonly box: Box; readonly scale: number };
+  /** Full-size pixels to a patch pixel. */
+  readonly scale: number;
+  /** In patch pixels from the patch's centre. */
+  readonly box?: Box;
 }
 
 export interface Clutter {
@@ -102,7 +106,7 @@ export class ExampleMaker {
         ? random.logUniform(ENLARGED_ZOOM, 2.3)
         : random.logUniform(0.75, 1.3);
     // Drones and birds bank more steeply than larger aircraft do.
-    const banks = ['drone', 'bird'].includes(showings[index]!.label.class) && random.chance(0.3);
+    const banks = isSmall(showings[index]!.label.class) && random.chance(0.3);
     return { showings, index, zoom, radians: random.normal(0, banks ? 0.45 : 0.13), mirror };
   }
 
@@ -110,7 +114,8 @@ export class ExampleMaker {
   target(random: Random, patch: Float32Array): Answer {
     const name = random.pick([...CAMERA_CLASSES, ...CAMERA_CLASSES, 'drone'] as const);
     const recordings = this.showings[CAMERA_CLASSES.indexOf(name)]!;
-    if (recordings.length === 0 || random.chance(SHARE_SIMULATED))
+    // Drones differ more from the few in any dataset than the other classes do.
+    if (recordings.length === 0 || random.chance(name === 'drone' ? 2 * SHARE_SIMULATED : SHARE_SIMULATED))
       return this.simulated(random, name, recordings.length > 0, patch);
     return this.real(random, this.subject(random, recordings), patch);
   }
@@ -127,7 +132,7 @@ export class ExampleMaker {
       return (size - slack) * zoom + slack;
     };
     const size = { width: zoomed(label.box.width), height: zoomed(label.box.height) };
-    const misjudged = random.chance(0.12) ? random.logUniform(0.35, 2) : random.logUniform(0.85, 1.15);
+    const misjudged = random.chance(0.15) ? random.logUniform(0.4, 2.6) : random.logUniform(0.85, 1.15);
     const scale = 2 ** levelForBox({ width: size.width * misjudged, height: size.height * misjudged });
     const step = scale / zoom;
     const miss = step * (random.chance(0.2) ? Math.min(4, Math.max(2.5, size.width / scale / 6)) : 1);
@@ -151,11 +156,12 @@ export class ExampleMaker {
     }
     if (random.chance(SHARE_MOTIONLESS / 2)) this.layers.freeze();
     this.finish(random, reference !== undefined, patch);
-    return { classIndex: CAMERA_CLASSES.indexOf(label.class), target: { box, scale } };
+    return { classIndex: CAMERA_CLASSES.indexOf(label.class), scale, box };
   }
 
   clutter(random: Random, patch: Float32Array): Answer {
     let hasReference = true;
+    let scale = random.pick([1, 1, 1, 2, 4]);
     const kind = random.uniform();
     if (this.cluttered.length === 0 || kind < SHARE_FIXTURES) {
       this.sprite.clear();
@@ -168,7 +174,7 @@ export class ExampleMaker {
     } else {
       const isHard = this.mistakes.length > 0 && random.chance(SHARE_MISTAKES);
       const { moment, spot } = isHard ? random.pick(random.pick(this.mistakes)) : this.anyClutter(random);
-      const scale = 2 ** spot.level;
+      scale = 2 ** spot.level;
       const aim = {
         x: Math.round(random.normal(spot.x, scale)),
         y: Math.round(random.normal(spot.y, scale)),
@@ -184,7 +190,7 @@ export class ExampleMaker {
       hasReference = this.read(random, this.layers, spot.polarity, moment, lens) !== undefined;
     }
     this.finish(random, hasReference, patch);
-    return { classIndex: CLUTTER };
+    return { classIndex: CLUTTER, scale };
   }
 
   private anyClutter(random: Random): Clutter {
@@ -199,7 +205,7 @@ export class ExampleMaker {
     // A class with no footage gets simulated dots, or every dot would be learnt as a class that has some.
     const isTooNear = random.chance(SHARE_TOO_NEAR);
     const spanPixels = isTooNear
-      ? random.logUniform(24, 60)
+      ? random.logUniform(24, 80)
       : random.logUniform(name === 'drone' ? 6 : hasFootage ? 8 : 2.5, 26);
     const aim = nearCentre(random);
     const pose = {
@@ -210,21 +216,26 @@ export class ExampleMaker {
       tiltRadians: random.normal(0, 0.2),
     };
     const strokes = project(flyer(0), pose);
-    const travel = spanPixels * random.logUniform(name === 'drone' || name === 'helicopter' ? 0.03 : 0.3, 5);
+    const travel = spanPixels * random.logUniform(name === 'drone' || name === 'helicopter' ? 0.03 : 0.6, 5);
     const centre = { x: random.normal(pose.centre.x, travel), y: random.normal(pose.centre.y, travel / 2) };
     this.sprite.clear();
     for (const stroke of strokes) this.sprite.now.paint(stroke);
     for (const stroke of project(flyer(-random.uniform(0.25, 0.5)), { ...pose, centre }))
       this.sprite.before.paint(stroke);
-    const scale = spanPixels > 10 ? random.pick([1, 1, 2, 4]) : 1;
-    const blur = random.uniform(0.05, 0.3) / scale;
-    for (const canvas of this.sprite.both) canvas.blur(blur);
-    this.paste(random, rangeOf(this.sprite.now).high, true);
+    const scale = spanPixels > 10 ? random.pick([1, 1, 2, 4, 8]) : 1;
+    const passes =
+      spanPixels > 10 && isSmall(name) && random.chance(SHARE_DEFOCUSED)
+        ? 2 + random.integer(Math.min(6, spanPixels / 5))
+        : 1;
+    const blur = passes > 1 ? 0.25 : random.uniform(0.05, 0.3) / scale;
+    for (let pass = 0; pass < passes; pass++) for (const canvas of this.sprite.both) canvas.blur(blur);
+    this.paste(random, rangeOf(this.sprite.now).high, true, scale);
     this.finish(random, true, patch);
     const box = labelBox(strokes, scale);
     return {
       classIndex: CAMERA_CLASSES.indexOf(name),
-      target: { box: { ...box, x: box.x - HALF, y: box.y - HALF }, scale },
+      scale,
+      box: { ...box, x: box.x - HALF, y: box.y - HALF },
     };
   }
 
@@ -238,12 +249,12 @@ export class ExampleMaker {
   }
 
   /** Any place of any recording, in either polarity, away from its targets. */
-  private background(random: Random): void {
+  private background(random: Random, scale = 1): void {
     const moment = random.pick(random.pick(this.footage).moments);
     // The upper part of a picture is more often sky, which is where most targets are.
     const aim = { x: random.integer(moment.width), y: Math.floor(moment.height * random.uniform() ** 1.4) };
     const near = ({ box }: Label): boolean =>
-      distanceBetween(centreOf(box), aim) < HALF + Math.max(box.width, box.height);
+      distanceBetween(centreOf(box), aim) < (scale === 1 ? HALF + Math.max(box.width, box.height) : 6 * scale);
     if (moment.labels.some(near)) this.layers.clear();
     else
       this.read(
@@ -251,16 +262,20 @@ export class ExampleMaker {
         this.layers,
         random.chance(0.75) ? 1 : -1,
         moment,
-        new Lens(aim, 1, 0, random.pick([1, -1] as const)),
+        new Lens(aim, Math.min(3, scale), 0, random.pick([1, -1] as const)),
       );
   }
 
   /** Puts the sprite, whose brightest value is `peak`, on a background that it stands out from. */
-  private paste(random: Random, peak: number, mayMove: boolean): void {
+  private paste(random: Random, peak: number, mayMove: boolean, scale = 1): void {
     if (mayMove && random.chance(SHARE_MOTIONLESS / 2)) this.sprite.freeze();
-    this.background(random);
+    this.background(random, scale);
     const { deviation } = spreadOf(this.planes[0].write(this.layers.now.values), { x: 6, y: 6, side: 20 });
-    const contrast = Math.max(random.logUniform(15, 220), deviation * random.uniform(4, 9));
+    // A near target spans the horizon, and need not stand far out from it to be seen.
+    const contrast = Math.max(
+      random.logUniform(15, 220),
+      deviation * (scale > 1 ? random.uniform(1.2, 5) : random.uniform(4, 9)),
+    );
     this.layers.add(this.sprite, contrast / Math.max(peak, 1e-3));
   }
 
@@ -288,6 +303,10 @@ export class ExampleMaker {
         : undefined;
     normalisePatch(now, before, 1, patch);
   }
+}
+
+function isSmall(name: CameraClass): boolean {
+  return name === 'drone' || name === 'bird';
 }
 
 function nearCentre(random: Random): Point {

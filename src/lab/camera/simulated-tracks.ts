@@ -6,6 +6,8 @@ import { type Flight, simulateSky } from '../simulation/flight.js';
 import { type LabelledTrack, labelledTracks } from './labelled-tracks.js';
 
 const SCENE = { width: 320, height: 256, seconds: 3.5 };
+/** Scenes with one large target, which may cross the horizon. */
+const SHARE_NEAR = 0.45;
 /** How far each class strays from a straight course, in spans. */
 const MOST_WANDER: Readonly<Record<CameraClass, number>> = { drone: 1, bird: 1, airplane: 0.02, helicopter: 0.2 };
 
@@ -13,7 +15,18 @@ export async function simulatedTracks(model: TrackerModel, seed: number, scenes:
   const tracks: LabelledTrack[] = [];
   for (let scene = 0; scene < scenes; scene++) {
     const random = new Random(seed, scene);
-    const flights = random.shuffled(CAMERA_CLASSES).map((name, lane) => drawFlight(random, name, 25 + 45 * lane));
+    const flights = random.chance(SHARE_NEAR)
+      ? [
+          drawFlight(
+            random,
+            random.pick(['drone', 'drone', 'bird', 'helicopter']),
+            random.logUniform(40, 140),
+            random.uniform(80, 210),
+          ),
+        ]
+      : random
+          .shuffled(CAMERA_CLASSES)
+          .map((name, lane) => drawFlight(random, name, random.logUniform(10, 40), 25 + 45 * lane));
     const frames = simulateSky({
       ...SCENE,
       flights,
@@ -25,8 +38,7 @@ export async function simulatedTracks(model: TrackerModel, seed: number, scenes:
   return tracks;
 }
 
-function drawFlight(random: Random, name: CameraClass, laneY: number): Flight {
-  const spanPixels = random.logUniform(10, 40);
+function drawFlight(random: Random, name: CameraClass, spanPixels: number, laneY: number): Flight {
   const canHover = name === 'drone' || name === 'helicopter';
   const speed = random.pick([1, -1]) * Math.min(120, spanPixels * random.logUniform(canHover ? 0.1 : 1, 8));
   const climb = random.normal(0, 0.05) * speed;

@@ -37,7 +37,7 @@ export interface CameraTrainingOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
-const STEPS = 40_000;
+const STEPS = 25_000;
 const FINE_TUNING_STEPS = 2000;
 /** Shares of the steps. After each round but the last, the tracker's false tracks become hard examples. */
 const ROUNDS = [0.1, 0.2, 0.7];
@@ -110,7 +110,7 @@ export async function trainCamera(
         for (const track of await labelledTracks(recording.name, framesOf(recording), model)) tracks.push(track);
       }
       if (round === ROUNDS.length - 2)
-        simulated = await simulatedTracks(model, seed, Math.ceil(Math.min(steps, MOST_TRACK_STEPS) / 25));
+        simulated = await simulatedTracks(model, seed, Math.ceil(Math.min(steps, MOST_TRACK_STEPS) / 20));
     } finally {
       await model.release();
     }

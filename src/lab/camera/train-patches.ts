@@ -59,16 +59,16 @@ function drawBatch(maker: ExampleMaker, random: Random): Batch {
   const subjects = Array.from({ length: PAIRS }, () => maker.subject(random));
   for (let row = 0; row < BATCH; row++) {
     const patch = patches.subarray(row * PATCH_SIZE, (row + 1) * PATCH_SIZE);
-    const { classIndex, target } =
+    const { classIndex, scale, box } =
       row < 2 * PAIRS
         ? maker.real(random, subjects[row % PAIRS]!, patch)
         : row < TARGETS
           ? maker.target(random, patch)
           : maker.clutter(random, patch);
     classes[row * PATCH_CLASSES + classIndex] = 1;
-    if (!target) continue;
-    trueBoxes.set(encodeBox(target.box), row * 4);
-    pixelSizes[row] = 1 / target.scale;
+    pixelSizes[row] = 1 / scale;
+    if (!box) continue;
+    trueBoxes.set(encodeBox(box), row * 4);
     hasBox[row] = 1;
   }
   return { patches, pixelSizes, classes, trueBoxes, hasBox };

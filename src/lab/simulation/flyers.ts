@@ -30,12 +30,12 @@ const bothSides = (make: (side: number) => Rod[]): Rod[] => [...make(1), ...make
 
 function multirotor(random: Random): Flyer {
   const arms = random.pick([4, 4, 4, 4, 4, 4, 6, 8]);
-  const [armRadius, armHeat] = [random.uniform(0.012, 0.04), random.uniform(0.25, 0.9)];
-  const [motorRadius, motorHeat] = [random.uniform(0.035, 0.075), random.uniform(0.7, 1)];
+  const [armRadius, armHeat] = [random.uniform(0.012, 0.04), random.uniform(0.15, 0.9)];
+  const [motorRadius, motorHeat] = [random.uniform(0.03, 0.075), random.uniform(0.35, 1)];
   const [bodyLength, bodyRadius, bodyHeat] = [
     random.uniform(0.02, 0.2),
-    random.uniform(0.06, 0.14),
-    random.uniform(0.55, 1),
+    random.uniform(0.06, 0.15),
+    random.uniform(0.6, 1),
   ];
   const [rise, legLength, bladeHeat] = [
     random.uniform(0, 0.09),
