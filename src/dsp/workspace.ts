@@ -5,9 +5,11 @@ type Kernel = (...values: number[]) => number;
 /** The exports of `kernels/`. Only this layer calls them; pointers and strides are in bytes. */
 export type Kernels = Readonly<
   Record<
+    | 'bandPowers'
     | 'blend'
     | 'boostByDifference'
     | 'copyScaled'
+    | 'decibels'
     | 'dualWindowContrast'
     | 'equalise'
     | 'extendEdges'
@@ -23,7 +25,8 @@ export type Kernels = Readonly<
     | 'smallChange'
     | 'strongestPeaks'
     | 'widen8'
-    | 'widen16',
+    | 'widen16'
+    | 'windowFrames',
     Kernel
   >
 >;

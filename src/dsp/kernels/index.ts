@@ -7,6 +7,7 @@ export * from './motion';
 export * from './patch';
 export * from './peaks';
 export * from './pyramid';
+export * from './spectrum';
 
 export function firstFreeByte(): usize {
   return __heap_base;

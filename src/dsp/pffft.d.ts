@@ -1,0 +1,10 @@
+declare module '@echogarden/pffft-wasm/simd' {
+  interface Pffft {
+    /** Replaced when the memory grows. */
+    readonly HEAPF32: Float32Array;
+    _pffft_aligned_malloc(bytes: number): number;
+    _pffft_new_setup(length: number, kind: number): number;
+    _pffft_transform_ordered(setup: number, input: number, output: number, work: number, direction: number): void;
+  }
+  export default function load(): Promise<Pffft>;
+}
