@@ -6,6 +6,8 @@ export type Features = Record<string, Float32Array>;
 
 export interface FrontEnd {
   readonly rateHz: number;
+  /** Stored in a model file, so that a model is never given features that it was not trained on. */
+  readonly preprocessing: object;
   /** Takes exactly one second. */
   features(samples: Float32Array): Features;
 }
@@ -32,6 +34,7 @@ export function publishedFrontEnd({ mean, deviation }: ZScore): FrontEnd {
   const { rateHz, bands } = PUBLISHED_MEL;
   return {
     rateHz,
+    preprocessing: { mel: PUBLISHED_MEL, side: IMAGE_SIDE, mean, deviation },
     features(samples): Features {
       const levels = mel.compute(samples).map((level) => (level - mean) / deviation);
       return { image: stretchAndTranspose(stretchAndTranspose(levels, bands), IMAGE_SIDE) };
@@ -70,6 +73,7 @@ export function defaultFrontEnd(): FrontEnd {
   const scaled = new Float32Array(TONES.rateHz);
   return {
     rateHz: TONES.rateHz,
+    preprocessing: { tones: TONES, beats: BEATS, rangeDb: RANGE_DB, envelopeReachBands: ENVELOPE_REACH_BANDS },
     features(samples): Features {
       let offset = 0;
       for (let at = 0; at < scaled.length; at++) offset += samples[at]!;

@@ -1,4 +1,5 @@
 import type { Box } from './box.js';
+import type { SoundClass } from './sound.js';
 
 export type Sensor = 'thermal' | 'visible' | 'audio' | 'rf';
 
@@ -23,6 +24,22 @@ export interface Detection {
   readonly runnerUp: boolean;
 }
 
+export type SoundProblem = 'silent' | 'clipping';
+
+/** What a microphone heard in one second. */
+export interface SoundWindow {
+  readonly type: 'window';
+  readonly sensor: 'audio';
+  readonly startSeconds: number;
+  readonly endSeconds: number;
+  /** The likeliest class and its score. Digital silence is `background` with a score of 0. */
+  readonly class: SoundClass;
+  readonly score: number;
+  /** They sum to 1. Digital silence has none. */
+  readonly scores: Readonly<Record<SoundClass, number>> | undefined;
+  readonly problem: SoundProblem | undefined;
+}
+
 /** A detector's decision, made on the spot, that a drone is present. Incidents are built from these. */
 export interface DroneEvidence {
   readonly sensor: Sensor;
@@ -39,7 +56,7 @@ export interface DroneEvidence {
 export interface Health {
   readonly type: 'health';
   readonly sensor: Sensor;
-  readonly problem: 'frozen' | 'blank';
+  readonly problem: 'frozen' | 'blank' | SoundProblem;
   readonly startSeconds: number;
   readonly endSeconds: number;
 }
@@ -60,4 +77,4 @@ export interface Incident {
   readonly reasons: readonly string[];
 }
 
-export type Finding = Detection | Health | Incident;
+export type Finding = Detection | SoundWindow | Health | Incident;

@@ -9,18 +9,24 @@ export class ByteReader {
   constructor(private readonly chunks: AsyncIterator<Uint8Array> | Iterator<Uint8Array>) {}
 
   async byte(): Promise<number> {
-    while (this.offset === this.chunk.length) await this.nextChunk();
+    while (this.offset === this.chunk.length) if (!(await this.nextChunk())) throw new EndOfStream();
     return this.chunk[this.offset++]!;
   }
 
   async fill(target: Uint8Array): Promise<void> {
-    for (let filled = 0; filled < target.length; ) {
-      if (this.offset === this.chunk.length) await this.nextChunk();
+    if ((await this.fillSome(target)) < target.length) throw new EndOfStream();
+  }
+
+  /** Gives the count of bytes filled, which falls short only at the end of the stream. */
+  async fillSome(target: Uint8Array): Promise<number> {
+    let filled = 0;
+    while (filled < target.length && (this.offset < this.chunk.length || (await this.nextChunk()))) {
       const part = this.chunk.subarray(this.offset, this.offset + target.length - filled);
       target.set(part, filled);
       filled += part.length;
       this.offset += part.length;
     }
+    return filled;
   }
 
   async bytes(count: number): Promise<Buffer> {
@@ -29,10 +35,11 @@ export class ByteReader {
     return bytes;
   }
 
-  private async nextChunk(): Promise<void> {
+  private async nextChunk(): Promise<boolean> {
     const next = await this.chunks.next();
-    if (next.done) throw new EndOfStream();
+    if (next.done) return false;
     this.chunk = next.value;
     this.offset = 0;
+    return true;
   }
 }

@@ -9,6 +9,7 @@ const STILL = /\.(png|jpe?g|tiff?|webp|bmp|pgm|ppm)$/i;
 const VIDEO =
   /\.(mp4|m4v|mov|mkv|webm|avi|ts|mts|m2ts|mpe?g|flv|wmv|asf|ogv|mxf|3gp|dav|y4m|h?26[45]|hevc|mjpe?g|gif)$/i;
 const SIZE_SAMPLES = 8;
+const SOUND = /\.(wav|w64|flac|mp3|m4a|aac|opus|ogg|oga|mka|wma|aiff?|caf|au|amr|wv)$/i;
 const LAST_NUMBER = /\d+(?=\D*$)/;
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'no such file or folder',
@@ -20,6 +21,10 @@ const naturalOrder = (): ((a: string, b: string) => number) => new Intl.Collator
 
 export function isStill(path: string): boolean {
   return STILL.test(path);
+}
+
+export function mayHoldSound(path: string): boolean {
+  return SOUND.test(path) || VIDEO.test(path);
 }
 
 /** Refuses what is missing, unreadable or empty. */
@@ -43,7 +48,7 @@ export async function listStills(folder: string): Promise<string[]> {
 }
 
 /**
- * The recordings under a path. In each folder, at any depth, every video is one, and so is every still unless the stills
+ * The recordings under a path. In each folder, at any depth, every video or sound file is one, and so is every still unless the stills
  * are numbered frames of one size: then the folder is. A path that gives none stands for itself, so that opening it reports why.
  */
 export async function findRecordings(path: string): Promise<string[]> {
@@ -56,7 +61,7 @@ async function searchFolder(folder: string): Promise<string[]> {
   if (!listing) return [folder];
   const stills = listing.files.filter(isStill);
   const isSequence = areNumbered(stills) && (await areOneSize(stills));
-  const found = listing.files.filter((path) => VIDEO.test(path)).concat(isSequence ? [folder] : stills);
+  const found = listing.files.filter((path) => VIDEO.test(path) || SOUND.test(path)).concat(isSequence ? [folder] : stills);
   for (const subfolder of listing.folders) for (const path of await searchFolder(subfolder)) found.push(path);
   return found;
 }

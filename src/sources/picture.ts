@@ -27,6 +27,9 @@ export interface PictureSource {
   readonly durationSeconds?: number | undefined;
   readonly frameCount?: number | undefined;
   readonly frameRateHz?: number | undefined;
+  readonly hasSoundtrack?: boolean;
+  /** How long after the start of the file the first picture comes. */
+  readonly startSeconds?: number | undefined;
 }
 
 export function tooManyPixels(path: string): InputError {

@@ -27,6 +27,8 @@ export interface Video extends Size, AsyncIterable<Frame> {
   readonly durationSeconds: number | undefined;
   readonly frameCount: number | undefined;
   readonly frameRateHz: number | undefined;
+  /** When the file's sound track starts, on the frames' clock. `undefined` if it has none. */
+  readonly soundtrackOffsetSeconds: number | undefined;
   /** Needed only if the frames are never iterated: a loop closes the video however it ends. */
   close(): Promise<void>;
 }
@@ -50,6 +52,7 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
     durationSeconds: source.durationSeconds,
     frameCount: source.frameCount,
     frameRateHz: source.frameRateHz,
+    soundtrackOffsetSeconds: source.hasSoundtrack ? 0 - source.startSeconds! : undefined,
     close,
     async *[Symbol.asyncIterator](): AsyncGenerator<Frame, void> {
       let index = 0;

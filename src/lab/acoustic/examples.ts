@@ -41,7 +41,7 @@ export function mixedExample(library: SoundLibrary, random: Random): Example {
   const isReal = library[name].length > 0 && random.chance(REAL_SHARE[name]);
   const simulate = { drone: multirotor, helicopter, background: random.pick(LOOK_ALIKES) }[name];
   const samples = isReal ? real(name) : simulate(synth);
-  if (!isReal || random.chance(0.25)) propagate(samples, random);
+  if (!isReal || random.chance(0.25)) propagate(samples, synth);
   if (!isReal || random.chance(0.6)) {
     const behind = library.background.length > 0 && random.chance(0.75) ? real('background') : weather(synth);
     // A real recording has a background of its own already.

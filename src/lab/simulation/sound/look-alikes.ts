@@ -51,7 +51,7 @@ function insects(synth: Synthesiser): Float32Array {
 function engine(synth: Synthesiser): Float32Array {
   const { random } = synth;
   const cylinders = random.pick([1, 1, 1, 2, 4, 4, 6]);
-  const cycleHz = cylinders === 1 ? random.logUniform(20, 240) : random.logUniform(6, 55);
+  const cycleHz = cylinders === 1 ? random.uniform(20, 240) : random.logUniform(6, 55);
   const revs = synth.wander(passing(synth, cycleHz, 15), random.logUniform(0.002, 0.2), random.logUniform(0.25, 2));
   const pitchHz = synth.wander(revs, random.logUniform(0.001, 0.015), random.uniform(0.02, 0.1));
   const [voice, unevenDb] = [timbre(random, 2, 10), random.uniform(3, 20)];

@@ -2,7 +2,7 @@
 import type { Random } from '../../../core/random.js';
 import { loudnessOf } from '../../../core/sound.js';
 import { realFft } from '../../../dsp/fft.js';
-import { gainOf, RATE_HZ } from './synthesis.js';
+import { gainOf, mixIn, RATE_HZ, type Synthesiser, swell } from './synthesis.js';
 
 const SOUND_METRES_PER_SECOND = 343;
 const CODEC_BLOCK = 512;
@@ -52,8 +52,9 @@ export function doppler(random: Random, topMetresPerSecond: number, seconds: num
   };
 }
 
-/** The ground's echo, whose delay drifts as the source moves; then the air's loss of treble, or a room. */
-export function propagate(sound: Float32Array, random: Random): Float32Array {
+/** The ground's echo, whose delay drifts as the source moves; then the air's loss of treble, and reverberation. */
+export function propagate(sound: Float32Array, synth: Synthesiser): Float32Array {
+  const { random } = synth;
   if (random.chance(0.6)) {
     const [delay, strength] = [random.logUniform(4, 150), random.uniform(0.2, 0.9)];
     const drift = (delay * random.uniform(-0.25, 0.25) * random.uniform()) / Math.max(RATE_HZ, sound.length);
@@ -63,14 +64,28 @@ export function propagate(sound: Float32Array, random: Random): Float32Array {
       sound[at]! += strength * (sound[before]! + (sound[before + 1]! - sound[before]!) * (place - before));
     }
   }
-  if (random.chance(0.4)) bandPass(sound, 10, random.logUniform(600, 6000));
-  else if (random.chance(0.35)) {
-    for (let wall = 0; wall < 4; wall++) {
-      const [delay, strength] = [100 + random.integer(900), random.uniform(-0.6, 0.6)];
-      for (let at = delay; at < sound.length; at++) sound[at]! += strength * sound[at - delay]!;
-    }
-  }
+  if (random.chance(0.35)) bandPass(sound, 10, random.logUniform(600, 6000));
+  if (random.chance(0.45)) reverberate(sound, synth);
   return sound;
+}
+
+/** A room, a street or a wood. It smears one changing pitch into what looks like several. The tail wraps around. */
+function reverberate(sound: Float32Array, synth: Synthesiser): void {
+  const { random } = synth;
+  const length = 2 ** Math.ceil(Math.log2(sound.length));
+  const [wet, response] = [new Float32Array(length), new Float32Array(length)];
+  const fadeSeconds = random.logUniform(0.03, 0.25);
+  wet.set(sound);
+  response.set(swell(synth.noise(), synth.curve((seconds) => Math.exp(-seconds / fadeSeconds) + 1e-6)));
+  realFft(wet, length, 'forward');
+  realFft(response, length, 'forward');
+  for (let at = 0; at < length; at += 2) {
+    const real = wet[at]! * response[at]! - wet[at + 1]! * response[at + 1]!;
+    wet[at + 1] = wet[at]! * response[at + 1]! + wet[at + 1]! * response[at]!;
+    wet[at] = real;
+  }
+  realFft(wet, length, 'inverse');
+  mixIn(sound, wet, random.uniform(-12, 8));
 }
 
 /** A microphone's colour, an overloaded input, and a codec or a low sample rate. */

@@ -5,16 +5,16 @@ import { gainOf, mixIn, type Synthesiser, scatter, swell, type Tone, throb } fro
 
 /** From a heavy lifter to a toy that fits in a hand. */
 function drawBladePassHz(random: Random): number {
-  return random.chance(0.6) ? random.logUniform(120, 330) : random.logUniform(75, 800);
+  return random.chance(0.6) ? random.logUniform(120, 330) : random.logUniform(70, 800);
 }
 
 /** Harmonics of the shaft: strong at multiples of the blade count, weak between, and a whine at the motor's pole count. */
 export function rotorTimbre(random: Random, blades: number): Tone['harmonicDb'] {
-  const slopeDb = random.uniform(1.5, 9);
+  const slopeDb = random.uniform(0.5, 8.5);
   const imbalanceDb = random.uniform(8, 35);
   const firstDb = random.uniform(-8, 8);
   const poles = random.pick([6, 12, 14, 18, 24, 36, 42]);
-  const whineDb = random.chance(0.5) ? random.uniform(-28, -6) : -100;
+  const whineDb = random.chance(0.5) ? random.uniform(-26, 0) : -100;
   const roughnessDb = random.uniform(1.5, 5);
   const bumps = Array.from({ length: 32 }, () => scatter(random, roughnessDb));
   return (harmonic) => {
@@ -50,7 +50,7 @@ export function multirotor(synth: Synthesiser, bladePassHz = drawBladePassHz(syn
   }
   const hiss = bandPass(synth.noise(), random.logUniform(150, 3000), random.logUniform(1000, 10_000));
   resonate(hiss, random.logUniform(600, 6500), random.uniform(0.5, 2), random.uniform(-4, 10));
-  return swell(mixIn(sound, hiss, random.uniform(-18, 4)), gusts);
+  return swell(mixIn(sound, hiss, random.uniform(-16, 6)), gusts);
 }
 
 /** The slap of the main rotor, the tail rotor's buzz and a turbine's whine, all governed to a steady speed. */
