@@ -25,14 +25,14 @@ export function publishedNetwork(graph: Graph): Value {
 /** Kernels and strides are [time, frequency]. */
 const TONE_LAYERS: readonly ConvOptions[] = [
   { channels: 16, kernel: [3, 5], stride: [2, 2] },
-  { channels: 24, kernel: [3, 3], stride: [2, 1] },
-  { channels: 32, kernel: [3, 3], stride: [2, 2] },
+  { channels: 32, kernel: [3, 3], stride: [2, 1] },
+  { channels: 48, kernel: [3, 3], stride: [2, 2] },
 ];
 /** After time has been averaged away, these look across the harmonics. */
 const COMB_LAYERS: readonly ConvOptions[] = [
-  { channels: 48, kernel: [1, 5], stride: [1, 2] },
-  { channels: 48, kernel: [1, 5], stride: [1, 2] },
-  { channels: 48, kernel: [1, 5], stride: [1, 2] },
+  { channels: 64, kernel: [1, 5], stride: [1, 2] },
+  { channels: 64, kernel: [1, 5], stride: [1, 2] },
+  { channels: 64, kernel: [1, 5], stride: [1, 2] },
 ];
 const BEAT_LAYERS: readonly ConvOptions[] = [
   { channels: 24, kernel: [1, 7], stride: [1, 2] },

@@ -3,15 +3,33 @@ import { mkdir, rm } from 'node:fs/promises';
 import { writeFile } from 'atomically';
 import { SHIPPED_THERMAL_MODEL } from '../camera/model.js';
 import { InputError } from '../core/errors.js';
-import { type TrainingProgress, trainCamera } from '../lab/camera/train-camera.js';
-import { loadDataset } from '../lab/datasets/index.js';
+import { trainCamera } from '../lab/camera/train-camera.js';
+import { holdsSounds, loadDataset, loadSounds } from '../lab/datasets/index.js';
 import { chooseForTraining } from '../lab/datasets/training-part.js';
+import type { TrainingProgress } from '../lab/training.js';
 import { explainWriteFailure } from '../outputs/write-failure.js';
 import { interruptibly } from './interruption.js';
 import { ProgressLine, printable } from './progress-line.js';
 import type { TrainFlags } from './train.js';
 
-export async function runTraining(dataset: string, flags: TrainFlags): Promise<void> {
+export async function runTraining(datasets: readonly string[], flags: TrainFlags): Promise<void> {
+  if (datasets.some(holdsSounds)) return trainOnSound(datasets, flags);
+  if (datasets.length > 1) throw new InputError('a camera is trained on one dataset at a time');
+  if (flags.recipe) throw new InputError("--recipe is for sound; one model serves all of a camera's recipes");
+  return trainOnPictures(datasets[0]!, flags);
+}
+
+async function trainOnSound(datasets: readonly string[], flags: TrainFlags): Promise<void> {
+  const { SHIPPED_SOUND_MODEL } = await import('../acoustic/model.js');
+  const { trainSound } = await import('../lab/acoustic/train-sound.js');
+  const { out, fineTune, recipe, steps, seed, threads } = flags;
+  const sounds = datasets.flatMap((dataset) => chooseForTraining(loadSounds(dataset, flags), dataset, flags));
+  const from = fineTune === true ? SHIPPED_SOUND_MODEL : fineTune;
+  console.log(`Training on ${sounds.length} recordings of sound.`);
+  await trainToFile(out, (run) => trainSound(sounds, { ...run, from, recipe, steps, seed, threads }));
+}
+
+async function trainOnPictures(dataset: string, flags: TrainFlags): Promise<void> {
   const { out, fineTune, steps, seed, threads } = flags;
   const recordings = chooseForTraining(await loadDataset(dataset, flags), dataset, flags);
   const from = fineTune === true ? SHIPPED_THERMAL_MODEL : fineTune;

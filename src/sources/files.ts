@@ -23,8 +23,12 @@ export function isStill(path: string): boolean {
   return STILL.test(path);
 }
 
-export function mayHoldSound(path: string): boolean {
-  return SOUND.test(path) || VIDEO.test(path);
+export function isSoundFile(path: string): boolean {
+  return SOUND.test(path);
+}
+
+export function isVideoFile(path: string): boolean {
+  return VIDEO.test(path);
 }
 
 /** Refuses what is missing, unreadable or empty. */
@@ -61,7 +65,7 @@ async function searchFolder(folder: string): Promise<string[]> {
   if (!listing) return [folder];
   const stills = listing.files.filter(isStill);
   const isSequence = areNumbered(stills) && (await areOneSize(stills));
-  const found = listing.files.filter((path) => VIDEO.test(path) || SOUND.test(path)).concat(isSequence ? [folder] : stills);
+  const found = listing.files.filter((path) => isVideoFile(path) || isSoundFile(path)).concat(isSequence ? [folder] : stills);
   for (const subfolder of listing.folders) for (const path of await searchFolder(subfolder)) found.push(path);
   return found;
 }

@@ -5,9 +5,7 @@ import { LOOK_ALIKES, weather } from '../simulation/sound/look-alikes.js';
 import { propagate, record } from '../simulation/sound/path.js';
 import { helicopter, multirotor } from '../simulation/sound/rotors.js';
 import { mixIn, RATE_HZ, Synthesiser } from '../simulation/sound/synthesis.js';
-
-/** Decoded recordings, each at least a second long. */
-export type SoundLibrary = Readonly<Record<SoundClass, readonly Float32Array[]>>;
+import type { SoundLibrary } from './library.js';
 
 export interface Example {
   readonly class: SoundClass;
@@ -45,7 +43,7 @@ export function mixedExample(library: SoundLibrary, random: Random): Example {
   if (!isReal || random.chance(0.6)) {
     const behind = library.background.length > 0 && random.chance(0.75) ? real('background') : weather(synth);
     // A real recording has a background of its own already.
-    mixIn(samples, behind, random.uniform(-25, isReal ? 3 : 8));
+    mixIn(samples, behind, random.uniform(-25, isReal ? 0 : 8));
   }
   return { class: name, samples: record(samples, random) };
 }

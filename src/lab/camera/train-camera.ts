@@ -8,6 +8,7 @@ import { PREPROCESSING } from '../../camera/patch.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { exportModel, type Graph, type ModelMetadata, parseModel, type Value, type Weights } from '../../nn/index.js';
 import { fingerprint, type LabelledRecording } from '../datasets/index.js';
+import type { TrainingOptions } from '../training.js';
 import { ExampleMaker } from './examples.js';
 import { framesOf } from './labelled-frames.js';
 import { type LabelledTrack, labelledTracks, mistakesIn } from './labelled-tracks.js';
@@ -16,26 +17,6 @@ import { simulatedTracks } from './simulated-tracks.js';
 import { type StageOptions, trainPatches } from './train-patches.js';
 import { trainStream } from './train-stream.js';
 import { coversEveryClass, trainTracks } from './train-tracks.js';
-
-export interface TrainingProgress {
-  readonly stage: string;
-  readonly done: number;
-  readonly total: number;
-  readonly loss?: number | undefined;
-}
-
-export interface CameraTrainingOptions {
-  /** The model file to fine-tune. Without one, training starts from random weights. */
-  readonly from?: string | undefined;
-  /** Batches of 128 patches, over all rounds. */
-  readonly steps?: number | undefined;
-  readonly seed?: number | undefined;
-  readonly threads?: number | undefined;
-  /** A run that finds its own checkpoints here carries on from them. */
-  readonly checkpointFolder?: string | undefined;
-  readonly onProgress?: ((progress: TrainingProgress) => void) | undefined;
-  readonly signal?: AbortSignal | undefined;
-}
 
 const STEPS = 25_000;
 const FINE_TUNING_STEPS = 2000;
@@ -47,7 +28,7 @@ const MOST_TRACK_STEPS = 2500;
 /** Returns the bytes of an ONNX file. */
 export async function trainCamera(
   recordings: readonly LabelledRecording[],
-  options: CameraTrainingOptions = {},
+  options: TrainingOptions = {},
 ): Promise<Uint8Array> {
   const { from, seed = 1, threads = 1, checkpointFolder, steps = from ? FINE_TUNING_STEPS : STEPS } = options;
   const report = (stage: string, done: number, total: number, loss?: number): void => {

@@ -28,15 +28,24 @@ export function readHalmstad(folder: string, classes?: ClassNames): LabelledReco
   );
   if (orphan) throw new InputError(`${join(folder, orphan)}: its .mp4 video is missing`);
 
-  const tablePath = [join(folder, 'clips.csv'), join(folder, '..', 'clips.csv')].find(existsSync);
-  const table = tablePath ? readClipTable(tablePath) : splitByName(names);
+  const factsOf = clipFacts(folder, names);
   return names.map((name) => {
-    const facts = table.get(name.toUpperCase());
-    if (!facts?.split) throw new InputError(`${tablePath}: gives no split for ${name}`);
+    const facts = factsOf(name);
     const labelPath = join(folder, name + LABEL_SUFFIX);
     const labels = parseGroundTruth(readBytes(labelPath, MAX_MAT_BYTES), labelPath, classes);
     return { name, path: join(folder, `${name}.mp4`), labels, ...facts };
   });
+}
+
+/** From `clips.csv` in or above the folder; without one, the clips are split 60 to 40. */
+export function clipFacts(folder: string, names: readonly string[]): (name: string) => ClipFacts {
+  const tablePath = [join(folder, 'clips.csv'), join(folder, '..', 'clips.csv')].find(existsSync);
+  const table = tablePath ? readClipTable(tablePath) : splitByName(names);
+  return (name) => {
+    const facts = table.get(name.toUpperCase());
+    if (!facts?.split) throw new InputError(`${tablePath}: gives no split for ${name}`);
+    return facts;
+  };
 }
 
 /** The authors number a class's clips by distance and outing, so the names are shuffled by their hashes first. */

@@ -7,38 +7,25 @@ import { findHalmstad, readHalmstad } from './halmstad.js';
 import { isFolder } from './label-files.js';
 import { findMotSequences, readMotSequence } from './mot.js';
 import type { LabelledRecording } from './recording.js';
+import { type DatasetOptions, selectPart } from './select-part.js';
 import { findYoloSettings, readYoloFolder, readYoloSettings } from './yolo.js';
 
 export type { ClassNames } from './class-names.js';
 export { fingerprint } from './fingerprint.js';
 export type { Label, LabelledRecording } from './recording.js';
 
-export interface DatasetOptions {
-  /** Keep only this split. */
-  readonly split?: string;
-  /** Keep only the recordings of this scene. */
-  readonly scene?: string;
-  readonly classes?: ClassNames;
-}
+export type { DatasetOptions } from './select-part.js';
+export { holdsSounds, type LabelledSound, loadSounds } from './sounds.js';
 
 /** Reads labelled recordings, working the format out from the folder or file. */
 export async function loadDataset(path: string, options: DatasetOptions = {}): Promise<LabelledRecording[]> {
-  let recordings = await (isFolder(path) ? readFolder : readFile)(path, options.classes);
+  const recordings = await (isFolder(path) ? readFolder : readFile)(path, options.classes);
   if (recordings.length === 0) {
     throw new InputError(
       `${path}: found no recordings with Halmstad (*_LABELS.mat), COCO, YOLO or MOTChallenge labels`,
     );
   }
-  for (const key of ['split', 'scene'] as const) {
-    const wanted = options[key];
-    if (wanted === undefined) continue;
-    const known = [...new Set(recordings.flatMap((recording) => recording[key] ?? []))].sort();
-    recordings = recordings.filter((recording) => recording[key]?.toLowerCase() === wanted.toLowerCase());
-    if (recordings.length === 0) {
-      throw new InputError(`${path}: no ${key} "${wanted}"; it has ${known.join(', ') || `no ${key}s`}`);
-    }
-  }
-  return recordings;
+  return selectPart(recordings, path, options);
 }
 
 async function readFolder(root: string, classes: ClassNames | undefined): Promise<LabelledRecording[]> {

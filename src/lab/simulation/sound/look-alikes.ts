@@ -165,4 +165,5 @@ export const LOOK_ALIKES: readonly ((synth: Synthesiser) => Float32Array)[] = [
   chirps,
   strokes,
   weather,
+  weather,
 ];
