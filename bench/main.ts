@@ -3,11 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { audioSuite } from './audio.js';
 import { outputOf } from './measure.js';
 import type { Suite } from './suite.js';
 import { thermalSuite } from './thermal.js';
 
-const SUITES: Readonly<Record<string, Suite>> = { thermal: thermalSuite };
+const SUITES: Readonly<Record<string, Suite>> = { thermal: thermalSuite, audio: audioSuite };
 
 function positiveInteger(option: string, text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${option} must be a whole number above 0, not "${text}"`);

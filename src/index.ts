@@ -9,9 +9,12 @@ export {
   type Health,
   type Incident,
   type Sensor,
+  type SoundWindow,
 } from './core/evidence.js';
 export type { Frame } from './core/frame.js';
+export { SOUND_CLASSES, type SoundChunk, type SoundClass } from './core/sound.js';
 export * from './pipeline/index.js';
+export { type Audio, type AudioFormat, type AudioOptions, openAudio } from './sources/audio.js';
 export { findRecordings } from './sources/files.js';
 export {
   type Colouring,

@@ -57,7 +57,15 @@ function stretchAndTranspose(values: Float32Array, columns: number): Float32Arra
 }
 
 /** Long frames and narrow bands, which part the harmonics of rotors that turn at nearly one speed. */
-export const TONES = { rateHz: 16_000, window: 'hann', length: 2048, hop: 930, bands: 320, lowHz: 15, highHz: 7400 } as const;
+export const TONES = {
+  rateHz: 16_000,
+  window: 'hann',
+  length: 2048,
+  hop: 930,
+  bands: 320,
+  lowHz: 15,
+  highHz: 7400,
+} as const;
 /** Short frames, which show the slap of a helicopter's blades and the firing of an engine. */
 export const BEATS = { ...TONES, length: 256, hop: 123, bands: 12, lowHz: 60 } as const;
 export const TONE_FRAMES = 16;

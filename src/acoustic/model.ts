@@ -33,7 +33,8 @@ export async function loadSoundModel(path = SHIPPED_SOUND_MODEL): Promise<SoundM
 
 /** Refuses a model for another sensor, or one whose features this version does not compute. */
 export function recipeOf({ metadata }: Model, source: string): { recipe: SoundRecipe; frontEnd: FrontEnd } {
-  if (metadata.kind !== SOUND_MODEL_KIND) throw new InputError(`${source}: this is a model for ${metadata.kind}, not for a microphone`);
+  if (metadata.kind !== SOUND_MODEL_KIND)
+    throw new InputError(`${source}: this is a model for ${metadata.kind}, not for a microphone`);
   const recipe = isSoundRecipeName(metadata.recipe) ? SOUND_RECIPES[metadata.recipe] : undefined;
   const frontEnd = recipe?.frontEnd(metadata.preprocessing);
   const fits = isDeepStrictEqual([frontEnd?.preprocessing, SOUND_CLASSES], [metadata.preprocessing, metadata.classes]);

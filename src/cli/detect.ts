@@ -1,16 +1,20 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
 import { DEFAULT_MIN_SCORE, type Sensor } from '../core/evidence.js';
-import { parseCount, parsePositive, parseScore } from './option-parsers.js';
+import { FUSION_RECIPES, type FusionSettings } from '../fusion/decisions.js';
+import type { Scene } from '../pipeline/index.js';
+import { parseCount, parsePositive, parseScore, parseSeconds } from './option-parsers.js';
 
 const SENSORS: readonly Sensor[] = ['thermal', 'visible', 'audio', 'rf'];
 
-interface Flags extends Partial<Record<Sensor, string>> {
+interface Flags extends Partial<Record<Sensor, string>>, FusionSettings {
   readonly sensor?: Sensor;
   readonly json?: boolean;
-  readonly minScore?: number;
   readonly out?: string;
-  readonly model?: string;
+  readonly model?: string[];
+  readonly soundtrack: boolean;
+  readonly thermalOffset?: number;
+  readonly audioOffset?: number;
   readonly recipe?: string;
   readonly frameRate?: number;
   readonly jobs?: number;
@@ -20,7 +24,7 @@ export function registerDetect(program: Command): void {
   const command = program
     .command('detect')
     .description('find drones in recordings')
-    .argument('[files...]', 'videos, stills, folders of numbered frames, or folders of any of these')
+    .argument('[files...]', 'videos, sound files, stills, folders of numbered frames, or folders of any of these')
     .addOption(
       new Option('--sensor <kind>', 'what made the files (default: worked out from the content)').choices(SENSORS),
     );
@@ -30,22 +34,43 @@ export function registerDetect(program: Command): void {
       option
         .conflicts('sensor')
         .argParser(onlyOnce(sensor))
-        .hideHelp(sensor !== 'thermal'),
+        .hideHelp(sensor !== 'thermal' && sensor !== 'audio'),
     );
   }
   command
     .option('--json', 'print JSON Lines instead of a summary')
     .option('--min-score <score>', `lowest score of a printed detection (default: ${DEFAULT_MIN_SCORE})`, parseScore)
     .option('--out <folder>', 'write annotated video, MOTChallenge and COCO results, and an HTML report')
-    .option('--model <file>', 'use this model instead of the shipped one')
-    .option('--recipe <name>', 'use a named configuration of the detector')
+    .option('--no-soundtrack', "leave a video's own sound unheard")
+    .option('--thermal-offset <seconds>', 'when the video began, on any clock (default: 0)', parseSeconds)
+    .option('--audio-offset <seconds>', 'when the sound began, on the same clock (default: 0)', parseSeconds)
+    .addOption(new Option('--fusion <name>', 'how sound and pictures are weighed together').choices(FUSION_RECIPES))
+    .option('--gamma <weight>', "the camera's weight in the published fusion (default: 0.6)", parseScore)
+    .option(
+      '--model <file>',
+      'use this model instead of the shipped one; once for each sensor',
+      (file, earlier: string[] = []) => [...earlier, file],
+    )
+    .option('--recipe <name>', 'use a named configuration of the camera detector')
     .option('--frame-rate <hz>', 'frames a second in a sequence of stills (default: 30)', parsePositive)
     .option('--jobs <count>', 'recordings read at once (default: one for each core)', parseCount)
     .action(async (files: string[], flags: Flags) => {
-      const { paths, sensor } = chooseInputs(files, flags);
-      const { json, minScore, out, model: modelPath, recipe, frameRate: frameRateHz, jobs } = flags;
-      const { printDetections } = await import('./print-detections.js');
-      await printDetections(paths, { sensor, json, minScore, out, modelPath, recipe, frameRateHz, jobs });
+      const { inputs, sensor } = chooseInputs(files, flags);
+      const {
+        json,
+        minScore,
+        out,
+        model: modelPath,
+        recipe,
+        frameRate: frameRateHz,
+        jobs,
+        soundtrack,
+        fusion,
+        gamma,
+      } = flags;
+      const offsets = { thermalOffsetSeconds: flags.thermalOffset, audioOffsetSeconds: flags.audioOffset };
+      const settings = { sensor, minScore, modelPath, recipe, frameRateHz, soundtrack, fusion, gamma, ...offsets };
+      await (await import('./print-detections.js')).printDetections(inputs, { ...settings, json, out, jobs });
     });
 }
 
@@ -60,13 +85,16 @@ function onlyOnce(sensor: Sensor): (file: string, earlier: string | undefined) =
 function chooseInputs(
   files: readonly string[],
   flags: Flags,
-): { paths: readonly string[]; sensor: Sensor | undefined } {
-  const [sensor, other] = SENSORS.filter((each) => flags[each] !== undefined);
+): { inputs: readonly string[] | Scene; sensor: Sensor | undefined } {
+  const given = SENSORS.filter((each) => flags[each] !== undefined);
+  const [sensor] = given;
   if (!sensor) {
     if (files.length === 0) throw new InputError('name a recording, as in: lapwing detect flight.mp4');
-    return { paths: files, sensor: flags.sensor };
+    return { inputs: files, sensor: flags.sensor };
   }
-  if (other) throw new InputError(`this version cannot fuse --${sensor} with --${other}; it supports thermal alone`);
   if (files.length > 0) throw new InputError(`--${sensor} takes one file; for more, use FILE... --sensor ${sensor}`);
-  return { paths: [flags[sensor]!], sensor };
+  if (given.length === 1) return { inputs: [flags[sensor]!], sensor };
+  const { thermal, audio } = flags;
+  if (given.length === 2 && thermal !== undefined && audio !== undefined) return { inputs: { thermal, audio }, sensor };
+  throw new InputError(`this version cannot fuse --${given.join(' with --')}; it supports --thermal with --audio`);
 }

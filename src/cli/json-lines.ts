@@ -11,7 +11,8 @@ export function jsonLine(record: BatchRecord): string {
 }
 
 function fieldsOf(record: BatchRecord): object {
-  const { source } = record;
+  const sources = 'sources' in record ? record.sources : undefined;
+  const source = sources ? undefined : record.source;
   switch (record.type) {
     case 'detection': {
       const { x, y, width, height } = record.box;
@@ -27,10 +28,24 @@ function fieldsOf(record: BatchRecord): object {
         runnerUp: record.runnerUp || undefined,
       };
     }
+    case 'window':
+      return {
+        sensor: record.sensor,
+        source,
+        start: seconds(record.startSeconds),
+        end: seconds(record.endSeconds),
+        class: record.class,
+        score: score(record.score),
+        scores:
+          record.scores &&
+          Object.fromEntries(Object.entries(record.scores).map(([name, value]) => [name, score(value)])),
+        problem: record.problem,
+      };
     case 'incident':
       return {
         id: record.id,
         source,
+        sources,
         start: seconds(record.startSeconds),
         alerted: seconds(record.alertedSeconds),
         end: seconds(record.endSeconds),
@@ -51,6 +66,7 @@ function fieldsOf(record: BatchRecord): object {
       return {
         sensor: record.sensor,
         source,
+        sources,
         sensorAssumed: record.sensorAssumed,
         colouring: record.colouring,
         width: record.width,
@@ -58,6 +74,12 @@ function fieldsOf(record: BatchRecord): object {
         frames: record.frameCount,
         duration: seconds(record.durationSeconds),
         assumedFrameRate: record.assumedFrameRateHz,
+        sound: record.sound && {
+          rate: record.sound.rateHz,
+          channels: record.sound.channelCount,
+          duration: seconds(record.sound.durationSeconds),
+          windows: record.sound.windowCounts,
+        },
         incidents: record.incidents.length,
         healthProblems: record.health.length,
         otherTracks: record.otherTracks,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { type BatchOptions, type BatchRecord, detectAll, type Progress } from '../pipeline/index.js';
+import { type BatchOptions, type BatchRecord, detectAll, type Progress, type Scene } from '../pipeline/index.js';
 import { findRecordings } from '../sources/files.js';
 import { interruptibly } from './interruption.js';
 import { jsonLine } from './json-lines.js';
@@ -13,10 +13,14 @@ export interface PrintOptions extends Omit<BatchOptions, 'signal' | 'onProgress'
 }
 
 /** What `lapwing detect` does once its arguments are read. Sets a failing exit status if any recording fails. */
-export async function printDetections(paths: readonly string[], { json, ...options }: PrintOptions): Promise<void> {
+export async function printDetections(
+  given: readonly string[] | Scene,
+  { json, ...options }: PrintOptions,
+): Promise<void> {
   // The heap is tiny beside the frames that stream past it, and V8's own limit would collect it many times a second.
   setFlagsFromString('--heap-growing-percent=400');
-  const sources = [...new Set((await Promise.all(paths.map(findRecordings))).flat())];
+  const isScene = 'audio' in given;
+  const sources = isScene ? [given.thermal] : [...new Set((await Promise.all(given.map(findRecordings))).flat())];
   const outcomes = new Map(sources.map((source): [string, Outcome] => [source, { source, incidents: [] }]));
   const assumptions = new Set<string>();
   const progressLine = new ProgressLine();
@@ -53,7 +57,7 @@ export async function printDetections(paths: readonly string[], { json, ...optio
       if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain', { signal });
     };
     try {
-      for await (const record of detectAll(sources, { ...options, signal, onProgress })) {
+      for await (const record of detectAll(isScene ? [given] : sources, { ...options, signal, onProgress })) {
         note(record);
         if (json) await print(jsonLine(record));
       }

@@ -1,8 +1,10 @@
 import type { Health, Incident } from '../core/evidence.js';
 import { verdictOf } from '../outputs/report/verdict.js';
 import { clockSpan, clockTime, counted } from '../outputs/report/wording.js';
-import type { Summary } from '../pipeline/index.js';
+import type { SoundSummary, Summary } from '../pipeline/index.js';
 import { printable } from './progress-line.js';
+
+const MOST_PROBLEMS_LISTED = 10;
 
 /** A recording that failed has no summary, but a drone seen before it broke off must still be told. */
 export interface Outcome {
@@ -21,25 +23,46 @@ export function describeOutcomes(outcomes: readonly Outcome[]): string {
 
 export function assumptionsOf({ sensor, sensorAssumed, colouring, assumedFrameRateHz }: Summary): string[] {
   const lines = [];
-  if (sensorAssumed) lines.push(`Assumed ${sensor}, because the picture is ${colouring}; --sensor sets it.`);
+  const reason = colouring ? `the picture is ${colouring}` : 'the file holds sound and no video';
+  if (sensorAssumed) lines.push(`Assumed ${sensor}, because ${reason}; --sensor sets it.`);
   if (assumedFrameRateHz) lines.push(`Assumed ${assumedFrameRateHz} frames a second; --frame-rate sets it.`);
   return lines;
 }
 
-function linesOf({ summary, incidents }: Outcome): string[] {
+function linesOf({ source, summary, incidents }: Outcome): string[] {
   if (!summary) return ['Drone detected before the recording broke off.', ...incidents.flatMap(describeIncident)];
-  const { sensor, width, height, frameCount, durationSeconds, health, otherTracks, outputs } = summary;
+  const { sensor, width, height, frameCount, durationSeconds, health, otherTracks, sound, outputs } = summary;
   const { headline, detail } = verdictOf(incidents.length, health.length);
   const tracks = Object.entries(otherTracks).map(([name, count]) => counted(count, name));
   return [
-    `${sensor}, ${width}x${height}, ${counted(frameCount, 'frame')}, ${clockTime(durationSeconds)}`,
+    ...(frameCount === undefined
+      ? []
+      : [`${sensor}, ${width}x${height}, ${counted(frameCount, 'frame')}, ${clockTime(durationSeconds)}`]),
+    ...(sound ? [describeSound(sound, source)] : []),
     ...assumptionsOf(summary),
     `${headline}. ${detail}`,
     ...incidents.flatMap(describeIncident),
-    ...health.map(describeHealth),
+    ...health.slice(0, MOST_PROBLEMS_LISTED).map(describeHealth),
+    ...(health.length > MOST_PROBLEMS_LISTED
+      ? [`and ${health.length - MOST_PROBLEMS_LISTED} more; --json lists them all`]
+      : []),
     ...(tracks.length > 0 ? [`Other tracks: ${tracks.join(', ')}`] : []),
     ...(outputs ? [`Report: ${outputs.reportPath}`] : []),
   ];
+}
+
+function describeSound(
+  { source, rateHz, channelCount, durationSeconds, windowCounts }: SoundSummary,
+  scene: string,
+): string {
+  const heard = Object.entries(windowCounts).flatMap(([name, count]) => (count > 0 ? `${name} ${count} s` : []));
+  const facts = [
+    source === scene ? 'audio' : `audio from ${source}`,
+    `${rateHz / 1000} kHz`,
+    counted(channelCount, 'channel'),
+    clockTime(durationSeconds),
+  ];
+  return facts.join(', ') + (heard.length > 0 ? ` (${heard.join(', ')})` : '');
 }
 
 function describeIncident(incident: Incident): string[] {

@@ -56,7 +56,7 @@ export interface DroneEvidence {
 export interface Health {
   readonly type: 'health';
   readonly sensor: Sensor;
-  readonly problem: 'frozen' | 'blank' | SoundProblem;
+  readonly problem: 'frozen' | 'blank' | 'unreadable' | SoundProblem;
   readonly startSeconds: number;
   readonly endSeconds: number;
 }

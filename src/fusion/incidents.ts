@@ -27,14 +27,15 @@ export class IncidentEngine {
       if (this.witnesses.size === 0) this.alertedSeconds = timeSeconds;
       const key = `${sensor} ${track}`;
       // A track that outlived an earlier incident must not reach back into it.
-      const witness = this.witnesses.get(key) ?? {
+      const since = Math.max(sinceSeconds, this.endedSeconds);
+      const earlier = this.witnesses.get(key);
+      this.witnesses.set(key, {
         sensor,
         track,
-        sinceSeconds: Math.max(sinceSeconds, this.endedSeconds),
-        lastSeconds: 0,
-        score,
-      };
-      this.witnesses.set(key, { ...witness, lastSeconds: sensedSeconds, score: Math.max(witness.score, score) });
+        sinceSeconds: Math.min(since, earlier?.sinceSeconds ?? since),
+        lastSeconds: sensedSeconds,
+        score: Math.max(score, earlier?.score ?? score),
+      });
       this.lastSeconds = Math.max(this.lastSeconds, sensedSeconds);
     }
     return ended;
@@ -46,6 +47,9 @@ export class IncidentEngine {
     if (witnesses.length === 0) return [];
     this.witnesses.clear();
     this.endedSeconds = this.lastSeconds;
+    const sensors = [...new Set(witnesses.map(({ sensor }) => sensor))];
+    const bestOf = (wanted: Sensor): number =>
+      witnesses.reduce((best, { sensor, score }) => (sensor === wanted ? Math.max(best, score) : best), 0);
     return [
       {
         type: 'incident',
@@ -53,8 +57,9 @@ export class IncidentEngine {
         startSeconds: witnesses.reduce((earliest, { sinceSeconds }) => Math.min(earliest, sinceSeconds), Infinity),
         alertedSeconds: this.alertedSeconds,
         endSeconds: this.lastSeconds,
-        score: witnesses.reduce((best, { score }) => Math.max(best, score), 0),
-        sensors: [...new Set(witnesses.map(({ sensor }) => sensor))],
+        // Sensors err for different reasons, so each takes its share off the doubt that the others leave.
+        score: sensors.map(bestOf).reduce((score, best) => score + (1 - score) * best),
+        sensors,
         tracks: witnesses.flatMap(({ track }) => track ?? []),
         reasons: witnesses.map(reasonOf),
       },

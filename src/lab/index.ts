@@ -1,7 +1,7 @@
 // Datasets, simulation, training and evaluation: `import ... from 'lapwing/lab'`.
 export { type SoundTrainingOptions, trainSound } from './acoustic/train-sound.js';
-export type { TrainingOptions, TrainingProgress } from './training.js';
 export { trainCamera } from './camera/train-camera.js';
 export * from './datasets/index.js';
 export * from './evaluation/index.js';
 export { DEMO_SCENE, type Flight, type SimulatedFrame, type SkyScene, simulateSky } from './simulation/flight.js';
+export type { TrainingOptions, TrainingProgress } from './training.js';

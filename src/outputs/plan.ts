@@ -34,15 +34,22 @@ export interface OutputPlan {
 /** File systems allow 255 bytes, and a character takes up to four. */
 const MAX_STEM_CHARACTERS = 55;
 
-/** Creates `directory`, and names every output so that none replaces an input or another output. */
-export async function prepareOutputs(directory: string, inputPaths: readonly string[]): Promise<OutputPlan> {
+/**
+ * Creates `directory`, and names every output so that none replaces an input or another output.
+ * A companion is an input with no outputs of its own.
+ */
+export async function prepareOutputs(
+  directory: string,
+  inputPaths: readonly string[],
+  companionPaths: readonly string[] = [],
+): Promise<OutputPlan> {
   try {
     await mkdir(directory, { recursive: true });
     await access(directory, constants.W_OK);
   } catch (error) {
     throw explainWriteFailure(error, directory);
   }
-  const inputs = new Set(await Promise.all(inputPaths.map(identityOf)));
+  const inputs = new Set(await Promise.all([...inputPaths, ...companionPaths].map(identityOf)));
   inputs.delete(undefined);
   const holdsInputFrames = inputs.has(await identityOf(directory));
   const isInput = async (path: string): Promise<boolean> => {

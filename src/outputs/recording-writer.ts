@@ -3,12 +3,14 @@ import { rename, writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import type { SoundChunk } from '../core/sound.js';
 import type { VideoOptions } from '../sources/video.js';
 import { annotateRecording } from './annotation/annotate-recording.js';
 import { DetectionSpool } from './detection-spool.js';
 import type { OutputKind, RecordingPlan } from './plan.js';
-import { recordingPage } from './report/recording-page.js';
+import { type CameraReport, recordingPage } from './report/recording-page.js';
 import { Snapshots } from './report/snapshots.js';
+import { SoundDigest } from './report/sound-section.js';
 import { classLanes } from './report/timeline.js';
 import { TrackDigest } from './report/track-digest.js';
 import { cocoLines, motLines } from './result-formats.js';
@@ -19,6 +21,7 @@ import { EncodingError, explainWriteFailure } from './write-failure.js';
 export class RecordingWriter {
   private readonly spool: DetectionSpool;
   private readonly digest = new TrackDigest();
+  private readonly sound = new SoundDigest();
   private readonly incidents: Incident[] = [];
   private readonly health: Health[] = [];
 
@@ -40,6 +43,7 @@ export class RecordingWriter {
   add(finding: Finding): void {
     if (finding.type === 'incident') this.incidents.push(finding);
     else if (finding.type === 'health') this.health.push(finding);
+    else if (finding.type === 'window') this.sound.add(finding);
     else {
       if (!finding.runnerUp) this.digest.add(finding);
       try {
@@ -49,6 +53,10 @@ export class RecordingWriter {
         throw explainWriteFailure(error, this.plan.paths.report);
       }
     }
+  }
+
+  hear(chunk: SoundChunk): void {
+    this.sound.hear(chunk);
   }
 
   /** Reads the recording again to draw on it, then puts every file in place. On failure it leaves nothing. */
@@ -67,45 +75,31 @@ export class RecordingWriter {
     rmSync(this.plan.stagingDirectory, { recursive: true, force: true, maxRetries: 3 });
   }
 
+  private staged(kind: OutputKind): string {
+    return join(this.plan.stagingDirectory, kind + extname(this.plan.paths[kind]));
+  }
+
   private async writeAll(signal: AbortSignal | undefined): Promise<RecordingSummary> {
-    const { plan, spool, sensor, incidents, health } = this;
-    const { source, paths } = plan;
-    const staged = (kind: OutputKind): string => join(plan.stagingDirectory, kind + extname(paths[kind]));
-
-    await pipeline(motLines(spool.winners()), createWriteStream(staged('mot')), { signal });
-    await pipeline(cocoLines(spool.all()), createWriteStream(staged('coco')), { signal });
-
-    const { tracks, complete } = this.digest.select();
-    const snapshots = new Snapshots(tracks);
-    const { kind, frameCount, durationSeconds } = await annotateRecording({
-      source,
-      videoOptions: { ...this.videoOptions, signal },
-      detections: spool.winners(),
-      notices: [...health, ...incidents],
-      videoPath: staged('video'),
-      picturePath: staged('picture'),
-      onPicture: (picture) => snapshots.take(picture),
-    });
-
+    const { sensor, incidents, health, sound } = this;
+    const { source, paths } = this.plan;
+    const seen = sensor === 'audio' ? undefined : await this.stageCameraFiles(signal);
+    const durationSeconds = seen?.durationSeconds ?? sound.endSeconds;
+    const soundSection = await sound.section();
     const page = recordingPage({
       source,
       sensor,
-      frameCount,
       durationSeconds,
       incidents,
       health,
-      tracks,
-      hasEveryTrack: complete,
-      snapshots,
-      lanes: await classLanes(spool.winners(), durationSeconds, frameCount),
-      files: { annotated: paths[kind], mot: paths.mot, coco: paths.coco },
+      camera: seen?.camera,
+      soundSection,
     });
-    await writeFile(staged('report'), page);
+    await writeFile(this.staged('report'), page);
 
     signal?.throwIfAborted();
     // The report goes last, so that its links never lead nowhere.
-    const kinds = [kind, 'mot', 'coco', 'report'] as const;
-    for (const each of kinds) await rename(staged(each), paths[each]);
+    const kinds = [...(seen?.kinds ?? []), 'report'] as const;
+    for (const each of kinds) await rename(this.staged(each), paths[each]);
     return {
       source,
       reportPath: paths.report,
@@ -114,5 +108,40 @@ export class RecordingWriter {
       incidentCount: incidents.length,
       healthProblemCount: health.length,
     };
+  }
+
+  private async stageCameraFiles(
+    signal: AbortSignal | undefined,
+  ): Promise<{ kinds: OutputKind[]; durationSeconds: number; camera: CameraReport }> {
+    const { spool, incidents, health } = this;
+    const { source, paths } = this.plan;
+    await pipeline(motLines(spool.winners()), createWriteStream(this.staged('mot')), { signal });
+    await pipeline(cocoLines(spool.all()), createWriteStream(this.staged('coco')), { signal });
+
+    const { tracks, complete } = this.digest.select();
+    const snapshots = new Snapshots(tracks);
+    const {
+      kind,
+      frameCount,
+      durationSeconds: videoSeconds,
+    } = await annotateRecording({
+      source,
+      videoOptions: { ...this.videoOptions, signal },
+      detections: spool.winners(),
+      notices: [...health, ...incidents],
+      videoPath: this.staged('video'),
+      picturePath: this.staged('picture'),
+      onPicture: (picture) => snapshots.take(picture),
+    });
+    const durationSeconds = Math.max(videoSeconds, this.sound.endSeconds);
+    const camera = {
+      frameCount,
+      tracks,
+      hasEveryTrack: complete,
+      snapshots,
+      lanes: await classLanes(spool.winners(), durationSeconds, frameCount),
+      files: { annotated: paths[kind], mot: paths.mot, coco: paths.coco },
+    };
+    return { kinds: [kind, 'mot', 'coco'], durationSeconds, camera };
   }
 }

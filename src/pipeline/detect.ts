@@ -3,23 +3,23 @@ import { availableParallelism } from 'node:os';
 import { InputError } from '../core/errors.js';
 import type { Sensor } from '../core/evidence.js';
 import type { FailedRecording, OutputPlan, RecordingSummary } from '../outputs/index.js';
-import { loadDetectorModel } from './frames.js';
 import { merge } from './merge.js';
-import { attemptJob, runJob } from './recording.js';
-import type { BatchOptions, BatchRecord, DetectOptions, DetectRecord } from './types.js';
+import { Models } from './models.js';
+import { attemptJob, type Job, runJob } from './recording.js';
+import type { BatchOptions, BatchRecord, DetectOptions, DetectRecord, RecordingSettings, Scene } from './types.js';
 import { workerLane } from './worker-lane.js';
 
-const SUPPORTED_SENSORS: readonly Sensor[] = ['thermal'];
+const SUPPORTED_SENSORS: readonly Sensor[] = ['thermal', 'audio'];
 
-/** Streams the findings of one video, still or folder of frames, then a summary. Bad input throws `InputError`. */
-export async function* detect(path: string, options: DetectOptions = {}): AsyncGenerator<DetectRecord, void> {
-  checkSensor(options.sensor);
-  const model = await loadDetectorModel(options);
+/** Streams the findings of one recording or scene, then a summary. Bad input throws `InputError`. */
+export async function* detect(input: string | Scene, options: DetectOptions = {}): AsyncGenerator<DetectRecord, void> {
+  checkSettings(options);
+  const models = await Models.open(options);
   try {
-    const plan = await planOutputs(options.out, [path]);
-    yield* runJob({ source: path, outputPlan: plan?.recordings[0] }, model, options);
+    const { jobs } = await planJobs([input], options.out);
+    yield* runJob(jobs[0]!, models, options);
   } finally {
-    await model.release();
+    await models.release();
   }
 }
 
@@ -28,46 +28,63 @@ export async function* detect(path: string, options: DetectOptions = {}): AsyncG
  * with a summary or an error. A path that is given twice is read once. Only a fault of the whole run throws.
  */
 export async function* detectAll(
-  paths: readonly string[],
+  inputs: readonly (string | Scene)[],
   options: BatchOptions = {},
 ): AsyncGenerator<BatchRecord, void> {
-  const { out, onProgress, jobs = availableParallelism(), modelPath, recipe, minScore, sensor, frameRateHz } = options;
-  checkSensor(sensor);
+  const { out, onProgress, jobs = availableParallelism(), signal: outerSignal, ...settings } = options;
+  checkSettings(settings);
   if (!(Number.isInteger(jobs) && jobs > 0)) throw new InputError('the number of jobs must be a whole number above 0');
-  const settings = { modelPath, recipe, minScore, sensor, frameRateHz };
-  const sources = [...new Set(paths)];
+  const sources = [...new Set(inputs)];
   const stop = new AbortController();
-  const signal = options.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;
+  const signal = outerSignal ? AbortSignal.any([outerSignal, stop.signal]) : stop.signal;
   setMaxListeners(0, signal);
 
-  const model = await loadDetectorModel(settings);
+  const models = await Models.open(settings);
   try {
-    const plan = await planOutputs(out, sources);
-    const queue = sources.map((source, place) => ({ source, outputPlan: plan?.recordings[place] })).values();
+    const { plan, jobs: planned } = await planJobs(sources, out);
+    const queue = planned.values();
     // This thread takes a share too, which saves starting one worker.
     const ownLane = async function* (): AsyncGenerator<BatchRecord, void> {
-      for (const job of queue) yield* attemptJob(job, model, { ...settings, signal, onProgress });
+      for (const job of queue) yield* attemptJob(job, models, { ...settings, signal, onProgress });
     };
     const workerCount = Math.min(jobs, sources.length) - 1;
     const workers = Array.from({ length: workerCount }, () => workerLane(queue, settings, { signal, onProgress }));
     const records = merge([ownLane(), ...workers], () => stop.abort());
     yield* plan && sources.length > 1 ? withIndexPage(records, plan) : records;
   } catch (error) {
-    options.signal?.throwIfAborted();
+    outerSignal?.throwIfAborted();
     throw error;
   } finally {
-    await model.release();
+    await models.release();
   }
 }
 
-function checkSensor(sensor: Sensor | undefined): void {
+function checkSettings({ sensor, thermalOffsetSeconds = 0, audioOffsetSeconds = 0 }: RecordingSettings): void {
+  if (!Number.isFinite(thermalOffsetSeconds + audioOffsetSeconds))
+    throw new InputError('an offset must be a number of seconds');
   if (sensor !== undefined && !SUPPORTED_SENSORS.includes(sensor)) {
     throw new InputError(`this version has no ${sensor} detector; it supports ${SUPPORTED_SENSORS.join(', ')}`);
   }
 }
 
-async function planOutputs(out: string | undefined, sources: readonly string[]): Promise<OutputPlan | undefined> {
-  return out === undefined ? undefined : (await import('../outputs/index.js')).prepareOutputs(out, sources);
+async function planJobs(
+  inputs: readonly (string | Scene)[],
+  out: string | undefined,
+): Promise<{ plan: OutputPlan | undefined; jobs: Job[] }> {
+  const sources = inputs.map((input) => (typeof input === 'string' ? input : input.thermal));
+  const audioPaths = inputs.map((input) => (typeof input === 'string' ? undefined : input.audio));
+  const outputs = out === undefined ? undefined : await import('../outputs/index.js');
+  const plan = await outputs?.prepareOutputs(
+    out!,
+    sources,
+    audioPaths.flatMap((path) => path ?? []),
+  );
+  const jobs = sources.map((source, place) => ({
+    source,
+    audioPath: audioPaths[place],
+    outputPlan: plan?.recordings[place],
+  }));
+  return { plan, jobs };
 }
 
 async function* withIndexPage(

@@ -1,6 +1,7 @@
 // Joins sources, detectors and the incident engine.
 export { detect, detectAll } from './detect.js';
 export { detectFrames, type Frames } from './frames.js';
+export { detectSound, type SoundChunks } from './sound.js';
 export type {
   BatchOptions,
   BatchRecord,
@@ -9,5 +10,7 @@ export type {
   DetectRecord,
   Failure,
   Progress,
+  Scene,
+  SoundSummary,
   Summary,
 } from './types.js';

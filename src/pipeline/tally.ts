@@ -1,8 +1,10 @@
 import { type CameraClass, DEFAULT_MIN_SCORE, type Finding, type Health, type Incident } from '../core/evidence.js';
+import type { SoundClass } from '../core/sound.js';
 import type { Summary } from './types.js';
 
 /** Keeps what a summary needs of a recording's findings. */
 export class Tally {
+  readonly windowCounts: Record<SoundClass, number> = { drone: 0, helicopter: 0, background: 0 };
   private readonly incidents: Incident[] = [];
   private readonly health: Health[] = [];
   private readonly trackClasses = new Map<number, CameraClass>();
@@ -10,6 +12,7 @@ export class Tally {
   add(finding: Finding): void {
     if (finding.type === 'incident') this.incidents.push(finding);
     else if (finding.type === 'health') this.health.push(finding);
+    else if (finding.type === 'window') this.windowCounts[finding.class] += finding.scores ? 1 : 0;
     else if (finding.score >= DEFAULT_MIN_SCORE) this.trackClasses.set(finding.track, finding.class);
   }
 

@@ -1,15 +1,22 @@
 import type { CameraClass, Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import type { SoundClass } from '../core/sound.js';
+import type { FusionSettings } from '../fusion/decisions.js';
 import type { RecordingSummary } from '../outputs/index.js';
+import type { AudioFormat } from '../sources/audio.js';
 import type { Colouring } from '../sources/video.js';
 
 /** How the detector runs. Plain data, so that it can be posted to a worker thread. */
-export interface DetectorSettings {
-  /** A model file to use instead of the shipped one. */
-  readonly modelPath?: string | undefined;
-  /** A named configuration of the detector. */
+export interface DetectorSettings extends FusionSettings {
+  /** Model files to use instead of the shipped ones. Each says which sensor it is for. */
+  readonly modelPath?: string | readonly string[] | undefined;
+  /** A named configuration of the camera's detector. */
   readonly recipe?: string | undefined;
-  /** Detections under this score are left out. It has no effect on incidents. */
-  readonly minScore?: number | undefined;
+}
+
+/** Two files of one place and time. */
+export interface Scene {
+  readonly thermal: string;
+  readonly audio: string;
 }
 
 export interface RecordingSettings extends DetectorSettings {
@@ -17,6 +24,11 @@ export interface RecordingSettings extends DetectorSettings {
   readonly sensor?: Sensor | undefined;
   /** The rate of stills, which have no timestamps. */
   readonly frameRateHz?: number | undefined;
+  /** `false` leaves a video's own sound track unheard. */
+  readonly soundtrack?: boolean | undefined;
+  /** When each recording began, on any one clock. The findings' times count from the first picture. */
+  readonly thermalOffsetSeconds?: number | undefined;
+  readonly audioOffsetSeconds?: number | undefined;
 }
 
 export interface Stoppable {
@@ -46,19 +58,29 @@ export interface Progress {
   readonly durationSeconds: number | undefined;
 }
 
+export interface SoundSummary extends AudioFormat {
+  readonly source: string;
+  readonly durationSeconds: number;
+  /** By class. Digital silence is not counted. */
+  readonly windowCounts: Readonly<Record<SoundClass, number>>;
+}
+
 /** The last record of a recording that was read to its end. */
 export interface Summary {
   readonly type: 'summary';
+  /** The camera, if there was one. */
   readonly sensor: Sensor;
   /** The sensor was worked out from the content. */
   readonly sensorAssumed: boolean;
-  readonly colouring: Colouring;
-  readonly width: number;
-  readonly height: number;
-  readonly frameCount: number;
+  /** These four are missing with sound alone. */
+  readonly colouring?: Colouring;
+  readonly width?: number;
+  readonly height?: number;
+  readonly frameCount?: number;
   readonly durationSeconds: number;
   /** Set when several stills were read with no rate given. */
-  readonly assumedFrameRateHz: number | undefined;
+  readonly assumedFrameRateHz?: number | undefined;
+  readonly sound: SoundSummary | undefined;
   readonly incidents: readonly Incident[];
   readonly health: readonly Health[];
   /** How many tracks took part in no incident, by their last class. */
@@ -74,6 +96,10 @@ export interface Failure {
   readonly message: string;
 }
 
-/** `source` is the recording's path, as it was given. */
-export type DetectRecord = (Finding | Summary) & { readonly source: string };
+export type DetectRecord = (Finding | Summary) & {
+  /** The file's path, as it was given. A scene's incidents and summary go by its video's. */
+  readonly source: string;
+  /** Both files of a scene, on its incidents and summary. */
+  readonly sources?: readonly string[];
+};
 export type BatchRecord = DetectRecord | (Failure & { readonly source: string });

@@ -1,7 +1,7 @@
 // The thread behind a worker lane.
 import { EventEmitter, once } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
-import { loadDetectorModel } from './frames.js';
+import { Models } from './models.js';
 import { attemptJob, type Job } from './recording.js';
 import type { BatchRecord, Progress, RecordingSettings } from './types.js';
 import type { FromWorker, ToWorker } from './worker-lane.js';
@@ -18,7 +18,7 @@ const onProgress = (progress: Progress): void => send({ type: 'progress', progre
 
 port.on('message', (message: ToWorker) => (message.type === 'stop' ? stop.abort() : inbox.emit(message.type, message)));
 
-const model = await loadDetectorModel(settings);
+const models = await Models.open(settings);
 try {
   for (;;) {
     send({ type: 'idle' });
@@ -28,14 +28,15 @@ try {
 } catch (error) {
   if (!signal.aborted) throw error;
 } finally {
-  await model.release();
+  await models.release();
   port.close();
 }
 
 async function run(job: Job): Promise<void> {
   const records: BatchRecord[] = [];
-  for await (const record of attemptJob(job, model, { ...settings, signal, onProgress })) {
-    if (records.push(record) < RECORDS_PER_MESSAGE && record.type === 'detection') continue;
+  for await (const record of attemptJob(job, models, { ...settings, signal, onProgress })) {
+    if (records.push(record) < RECORDS_PER_MESSAGE && (record.type === 'detection' || record.type === 'window'))
+      continue;
     send({ type: 'records', records: records.splice(0) });
     // A slow reader holds the work back, so that records never pile up.
     await once(inbox, 'taken', { signal });

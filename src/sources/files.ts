@@ -65,7 +65,9 @@ async function searchFolder(folder: string): Promise<string[]> {
   if (!listing) return [folder];
   const stills = listing.files.filter(isStill);
   const isSequence = areNumbered(stills) && (await areOneSize(stills));
-  const found = listing.files.filter((path) => isVideoFile(path) || isSoundFile(path)).concat(isSequence ? [folder] : stills);
+  const found = listing.files
+    .filter((path) => isVideoFile(path) || isSoundFile(path))
+    .concat(isSequence ? [folder] : stills);
   for (const subfolder of listing.folders) for (const path of await searchFolder(subfolder)) found.push(path);
   return found;
 }

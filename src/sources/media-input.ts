@@ -90,7 +90,8 @@ export class MediaInput {
     // A WAV file that was written to a pipe states no length, so FFmpeg takes its end for damage.
     this.lengthUnknown ||= line.includes('Ignoring maximum wav data size');
     this.damaged ||= DAMAGE.test(line) && !this.lengthUnknown;
-    if (line.includes('not on whitelist')) this.blame(`not a supported ${format} format (playlists are never followed)`);
+    if (line.includes('not on whitelist'))
+      this.blame(`not a supported ${format} format (playlists are never followed)`);
     else if (line.includes('moov atom not found')) this.blame(`cut off, or not ${kind}: the MP4 index is missing`);
     else if (line.includes('matches no streams')) this.fault ??= new MissingStreamError(`${this.path}: ${missing}`);
   }

@@ -16,7 +16,9 @@ export async function readSamples(path: string, rateHz: number, mostSamples = MO
   for await (const { samples } of await openAudio(path, { rateHz })) {
     count += samples.length;
     if (count > mostSamples) {
-      throw new InputError(`${path}: takes the sound past the limit of ${(MOST_SAMPLES / rateHz / 3600).toFixed(1)} hours in all`);
+      throw new InputError(
+        `${path}: takes the sound past the limit of ${(MOST_SAMPLES / rateHz / 3600).toFixed(1)} hours in all`,
+      );
     }
     chunks.push(new Uint8Array(samples.slice().buffer));
   }

@@ -8,7 +8,15 @@ import { InputError } from '../../core/errors.js';
 import { Random } from '../../core/random.js';
 import { SOUND_CLASSES } from '../../core/sound.js';
 import { LogMel } from '../../dsp/log-mel.js';
-import { type Batch, exportModel, type Graph, readModel, softmaxCrossEntropy, train, type Value } from '../../nn/index.js';
+import {
+  type Batch,
+  exportModel,
+  type Graph,
+  readModel,
+  softmaxCrossEntropy,
+  train,
+  type Value,
+} from '../../nn/index.js';
 import { fingerprint } from '../datasets/fingerprint.js';
 import type { LabelledSound } from '../datasets/sounds.js';
 import type { TrainingOptions } from '../training.js';
@@ -60,7 +68,10 @@ const SCHEDULES: Readonly<Record<SoundRecipeName, Schedule>> = {
 const FINE_TUNING_SHARE = 0.1;
 
 /** Returns the bytes of an ONNX file. */
-export async function trainSound(sounds: readonly LabelledSound[], options: SoundTrainingOptions = {}): Promise<Uint8Array> {
+export async function trainSound(
+  sounds: readonly LabelledSound[],
+  options: SoundTrainingOptions = {},
+): Promise<Uint8Array> {
   const { from, seed = 1, threads = 1, checkpointFolder } = options;
   const report = (stage: string, done: number, total: number, loss?: number): void => {
     options.signal?.throwIfAborted();

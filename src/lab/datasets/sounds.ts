@@ -24,7 +24,9 @@ const DEPTH = 4;
 
 /** Whether a dataset is one of sound. Halmstad's top folder stands for its video, and its Audio folder for its sound. */
 export function holdsSounds(path: string): boolean {
-  return isFolder(path) && !findHalmstad(path) && foldersUnder(path, 2).some((folder) => namesIn(folder).some(isSoundFile));
+  return (
+    isFolder(path) && !findHalmstad(path) && foldersUnder(path, 2).some((folder) => namesIn(folder).some(isSoundFile))
+  );
 }
 
 export function loadSounds(path: string, options: DatasetOptions = {}): LabelledSound[] {
@@ -39,11 +41,15 @@ export function loadSounds(path: string, options: DatasetOptions = {}): Labelled
 
 function readHalmstadAudio(folder: string): LabelledSound[] {
   const files = namesIn(folder).filter(isSoundFile);
-  const factsOf = clipFacts(folder, files.map((file) => parse(file).name));
+  const factsOf = clipFacts(
+    folder,
+    files.map((file) => parse(file).name),
+  );
   return files.map((file) => {
     const [path, { name }] = [join(folder, file), parse(file)];
     const label = HALMSTAD_NAME.exec(file)?.[1];
-    if (!label) throw new InputError(`${path}: is not named DRONE_, HELICOPTER_ or BACKGROUND_ and a number, as the rest are`);
+    if (!label)
+      throw new InputError(`${path}: is not named DRONE_, HELICOPTER_ or BACKGROUND_ and a number, as the rest are`);
     return { name, path, class: label.toLowerCase() as SoundClass, split: factsOf(name).split };
   });
 }

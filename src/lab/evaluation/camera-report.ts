@@ -1,7 +1,6 @@
 import { type IncidentScores, PROMPT_ALERT_SECONDS } from './incidents.js';
-import { share } from './rates.js';
 import type { DetectionScores, Figures } from './score.js';
-import { confusionTable, percent, table } from './tables.js';
+import { confusionTable, named, outOf, percent, table } from './tables.js';
 
 const WEAKEST_SHOWN = 5;
 
@@ -35,10 +34,6 @@ export function describeScores(scores: DetectionScores): string {
 }
 
 function describeIncidents(incidents: IncidentScores): string {
-  const outOf = (part: number, whole: number): string =>
-    whole === 0 ? 'no such clips' : `${part} of ${whole} (${percent(share(part, whole))}%)`;
-  const named = (what: string, names: readonly string[]): string[] =>
-    names.length > 0 ? [`  ${what}: ${names.join(', ')}`] : [];
   return [
     `Drone clips with an incident: ${outOf(incidents.withIncident, incidents.droneClips)}`,
     ...named('none in', incidents.missed),

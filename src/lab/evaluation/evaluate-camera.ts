@@ -69,7 +69,15 @@ async function detectIn(
   { model, recipe, jobs, onProgress, signal }: EvaluateOptions,
 ): Promise<Map<string, Result>> {
   const results = new Map(recordings.map(({ path }): [string, Result] => [path, { detections: [] }]));
-  const settings = { modelPath: model, recipe, jobs, signal, minScore: LOWEST_SCORE, sensor: 'thermal' } as const;
+  const settings = {
+    modelPath: model,
+    recipe,
+    jobs,
+    signal,
+    minScore: LOWEST_SCORE,
+    sensor: 'thermal',
+    soundtrack: false,
+  } as const;
   let doneCount = 0;
   onProgress?.(doneCount, results.size);
   for (const frameRateHz of new Set(recordings.map((recording) => recording.frameRateHz))) {
@@ -91,7 +99,7 @@ async function joined(
   { detections, summary }: Result,
   signal: AbortSignal | undefined,
 ): Promise<ScoredRecording> {
-  const { frameCount, incidents } = summary!;
+  const [frameCount, incidents] = [summary!.frameCount!, summary!.incidents];
   const beyond = [...recording.labels.keys()].find((frame) => frame >= frameCount);
   if (beyond !== undefined) {
     throw new InputError(`${recording.path}: has ${frameCount} frames, but its labels go on to frame ${beyond + 1}`);

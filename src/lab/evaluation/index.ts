@@ -1,9 +1,11 @@
+export { type PairScores, scoreConstructedPairs } from './constructed-pairs.js';
 export {
   type CameraEvaluation,
   type EvaluateOptions,
   evaluateCamera,
   type SplitEvaluation,
 } from './evaluate-camera.js';
+export { evaluateSound, type SoundEvaluation } from './evaluate-sound.js';
 export type { IncidentScores } from './incidents.js';
 export {
   type DetectionScores,
@@ -12,3 +14,4 @@ export {
   type ScoreOptions,
   scoreDetections,
 } from './score.js';
+export { type HeardRecording, type SoundScores, scoreSounds } from './sound-scores.js';

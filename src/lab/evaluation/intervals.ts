@@ -27,3 +27,19 @@ export function resampledIntervals<Recording, Figure extends string>(
   }
   return intervals;
 }
+
+/** The highest mean that still gives so few chance events 5% of the time. For none it is 3. */
+export function poissonUpperBound(count: number): number {
+  const chanceOfSoFew = (mean: number): number => {
+    let [logTerm, total] = [-mean, 0];
+    for (let events = 1; events <= count + 1; logTerm += Math.log(mean / events++)) total += Math.exp(logTerm);
+    return total;
+  };
+  let [low, high] = [count, 2 * count + 4];
+  while (high - low > 1e-6) {
+    const middle = (low + high) / 2;
+    if (chanceOfSoFew(middle) > 0.05) low = middle;
+    else high = middle;
+  }
+  return high;
+}

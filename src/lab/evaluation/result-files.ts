@@ -14,9 +14,12 @@ const SUFFIXES = ['figures.json', 'precision-recall.svg', 'scored-labels.json', 
 export const splitTitle = (split: string | undefined): string => split ?? 'all';
 
 /** One line of JSON. A figure that could not be measured is `null`. */
-export function figuresJson({ split, scores }: SplitEvaluation, leftOut: readonly string[]): string {
-  const record = { type: 'evaluation', split, recordings: scores.byRecording.length, leftOut, ...scores };
+export function jsonWithNulls(record: object): string {
   return JSON.stringify(record, (_, value) => value ?? null);
+}
+
+export function figuresJson({ split, scores }: SplitEvaluation, leftOut: readonly string[]): string {
+  return jsonWithNulls({ type: 'evaluation', split, recordings: scores.byRecording.length, leftOut, ...scores });
 }
 
 /** Call before the work, so that a folder that will not do costs no time. */

@@ -24,3 +24,12 @@ export function confusionTable(matrix: ConfusionMatrix): string {
     ...rows.map(([truth, answers]) => [truth, ...Object.values(answers).map(String)]),
   ]);
 }
+
+export function outOf(part: number, whole: number): string {
+  return whole === 0 ? 'no such clips' : `${part} of ${whole} (${percent(part / whole)}%)`;
+}
+
+/** An indented line that lists the names, or no line if there are none. */
+export function named(what: string, names: readonly string[]): string[] {
+  return names.length > 0 ? [`  ${what}: ${names.join(', ')}`] : [];
+}

@@ -11,6 +11,9 @@ const MAX_REASONS = 8;
 const PROBLEMS: Readonly<Record<Health['problem'], string>> = {
   frozen: 'The picture did not change.',
   blank: 'The picture was blank.',
+  silent: 'The sound was digital silence.',
+  clipping: 'The sound was heavily clipped.',
+  unreadable: 'The sound track could not be decoded.',
 };
 
 export function verdictSection(incidents: readonly Incident[], health: readonly Health[]): Markup {
@@ -29,7 +32,7 @@ export function healthSection(health: readonly Health[]): Markup {
   const card = (
     each: Health,
   ): Markup => html`<li class="card fault"><h3>${clockSpan(each)}: ${each.sensor} ${each.problem}</h3>
-<p>${PROBLEMS[each.problem]} This sensor could not have sensed a drone then.</p></li>\n`;
+<p>${PROBLEMS[each.problem]} This sensor could have missed a drone then.</p></li>\n`;
   return section('Sensor problems', html`<ul class="cards">${firstOf(health, MAX_LISTED, card)}</ul>`);
 }
 

@@ -26,6 +26,8 @@ header { margin-bottom: 1rem }
 .timeline { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .35rem .6rem; align-items: center; font-size: .875rem }
 .timeline svg { width: 100%; height: 1.75rem; outline: 1px solid var(--line); background: var(--card); fill: var(--tone) }
 .axis { grid-column: 2; display: flex; justify-content: space-between }
+.spectrogram { width: 100%; height: 15rem }
+.pitches { display: flex; flex-direction: column; justify-content: space-between; align-self: stretch; text-align: right }
 .scene { position: relative; margin: 0 }
 .scene img { display: block; width: 100% }
 .scene svg { position: absolute; inset: 0; width: 100%; height: 100%; fill: none; stroke-linecap: round; stroke-linejoin: round }

@@ -47,15 +47,19 @@ export function spanLane(
 }
 
 export function timelineSection(lanes: readonly Lane[], durationSeconds: number): Markup {
-  const ticks = [0, 0.5, 1].map((share) => html`<span>${clockTime(share * durationSeconds)}</span>`);
   return section(
     'Timeline',
-    html`<div class="timeline">${lanes.map(laneRow)}<div class="axis muted">${ticks}</div></div>
+    html`<div class="timeline">${lanes.map(laneRow)}${timeAxis(0, durationSeconds)}</div>
 <p class="muted">In a class's lane, height is the best score at that time.</p>`,
   );
 }
 
-function laneRow({ label, tone, heights }: Lane): Markup {
+export function timeAxis(startSeconds: number, endSeconds: number): Markup {
+  const ticks = [startSeconds, (startSeconds + endSeconds) / 2, endSeconds].map(clockTime);
+  return html`<div class="axis muted">${ticks.map((tick) => html`<span>${tick}</span>`)}</div>`;
+}
+
+export function laneRow({ label, tone, heights }: Lane): Markup {
   const steps = Array.from(heights, (height) => `V${Math.round(100 * (1 - height))}h1`);
   return html`<span>${label}</span>
 <svg class="${tone}" role="img" aria-label="${label}" viewBox="0 0 ${heights.length} 100" preserveAspectRatio="none"><path d="M0 100${steps}V100z"/></svg>\n`;

@@ -11,13 +11,15 @@ import { groundTruthFile } from '../datasets/mat-writer.js';
 import { folderWith, picture } from '../datasets/scratch.js';
 
 const trainedOn = vi.hoisted(() => []);
-vi.mock('../../../src/camera/model.js', () => ({ readCameraModel: async () => ({ metadata: { trainedOn } }) }));
+vi.mock('../../../src/camera/model.js', () => ({
+  readCameraModel: async () => ({ metadata: { trainedOn } }),
+  loadCameraModel: async () => ({ release: async () => {} }),
+}));
 vi.mock('../../../src/pipeline/frames.js', () => ({
   detectFrames: undefined,
-  loadDetectorModel: async () => ({ release: async () => {} }),
   /** A sure drone and a faint bird in every frame, and an alert at the last. */
-  async *findInFrames(frames, _, { minScore }) {
-    let alertedSeconds = 0;
+  async *runCamera(frames, _, { minScore }) {
+    let last = { timeSeconds: 0, health: [], evidence: [] };
     for await (const { index, timeSeconds } of frames) {
       const found = {
         type: 'detection',
@@ -26,11 +28,13 @@ vi.mock('../../../src/pipeline/frames.js', () => ({
         track: 1,
         box: { x: 10, y: 10, width: 20, height: 20 },
       };
-      yield { ...found, class: 'drone', score: 0.9, runnerUp: false };
-      if (minScore <= 0.02) yield { ...found, class: 'bird', score: 0.02, runnerUp: true };
-      alertedSeconds = timeSeconds;
+      const detections = [{ ...found, class: 'drone', score: 0.9, runnerUp: false }];
+      if (minScore <= 0.02) detections.push({ ...found, class: 'bird', score: 0.02, runnerUp: true });
+      last = { ...last, timeSeconds };
+      yield { ...last, detections };
     }
-    yield { type: 'incident', id: '1', alertedSeconds, tracks: [1] };
+    const { timeSeconds } = last;
+    yield { ...last, evidence: [{ sensor: 'thermal', sinceSeconds: 0, timeSeconds, score: 0.9, track: 1 }] };
   },
 }));
 beforeEach(() => void trainedOn.splice(0));

@@ -36,7 +36,10 @@ function insects(synth: Synthesiser): Float32Array {
   const count = random.pick([1, 1, 1, 1, 1, 2, 2, 3, 7]);
   const wingbeatHz = count < 7 && random.chance(0.3) ? random.uniform(330, 750) : random.uniform(100, 270);
   const sound = new Float32Array(synth.length);
-  const [unrest, swing] = [random.logUniform(count > 1 ? 0.015 : 0.004, 0.08), random.uniform(count > 1 ? 0.5 : 0.1, 1)];
+  const [unrest, swing] = [
+    random.logUniform(count > 1 ? 0.015 : 0.004, 0.08),
+    random.uniform(count > 1 ? 0.5 : 0.1, 1),
+  ];
   for (let insect = 0; insect < count; insect++) {
     const course = synth.wander(wingbeatHz * Math.exp(scatter(random, 0.12)), unrest, random.logUniform(0.1, 0.8));
     const pitchHz = synth.wander(course, random.logUniform(0.002, 0.015), random.uniform(0.02, 0.08));
@@ -135,7 +138,11 @@ function chirps(synth: Synthesiser): Float32Array {
   const { random } = synth;
   const sound = new Float32Array(synth.length);
   for (let singer = 1 + random.integer(3); singer > 0; singer--) {
-    const pitchHz = synth.wander(random.uniform(1800, 6000), random.logUniform(0.004, 0.12), random.logUniform(0.01, 0.15));
+    const pitchHz = synth.wander(
+      random.uniform(1800, 6000),
+      random.logUniform(0.004, 0.12),
+      random.logUniform(0.01, 0.15),
+    );
     const level = synth.bursts(random.logUniform(0.02, 2), random.logUniform(0.02, 0.3));
     synth.tone({ pitchHz, level, harmonicDb: timbre(random, 10, 25) }, sound);
   }

@@ -6,7 +6,9 @@ import { gainOf, mixIn, RATE_HZ, type Synthesiser, swell } from './synthesis.js'
 
 const SOUND_METRES_PER_SECOND = 343;
 const CODEC_BLOCK = 512;
-const CODEC_WINDOW = Float32Array.from({ length: CODEC_BLOCK }, (_, n) => Math.sin((Math.PI * (n + 0.5)) / CODEC_BLOCK));
+const CODEC_WINDOW = Float32Array.from({ length: CODEC_BLOCK }, (_, n) =>
+  Math.sin((Math.PI * (n + 0.5)) / CODEC_BLOCK),
+);
 
 /** Falls by 6 dB an octave below `lowHz` and above `highHz`. */
 export function bandPass(sound: Float32Array, lowHz: number, highHz: number): Float32Array {
@@ -76,7 +78,12 @@ function reverberate(sound: Float32Array, synth: Synthesiser): void {
   const [wet, response] = [new Float32Array(length), new Float32Array(length)];
   const fadeSeconds = random.logUniform(0.03, 0.25);
   wet.set(sound);
-  response.set(swell(synth.noise(), synth.curve((seconds) => Math.exp(-seconds / fadeSeconds) + 1e-6)));
+  response.set(
+    swell(
+      synth.noise(),
+      synth.curve((seconds) => Math.exp(-seconds / fadeSeconds) + 1e-6),
+    ),
+  );
   realFft(wet, length, 'forward');
   realFft(response, length, 'forward');
   for (let at = 0; at < length; at += 2) {

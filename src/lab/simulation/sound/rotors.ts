@@ -72,7 +72,11 @@ export function helicopter(synth: Synthesiser): Float32Array {
   const wash = bandPass(synth.noise(), random.logUniform(30, 300), random.logUniform(150, 2500));
   mixIn(sound, throb(wash, geared(1), random.uniform(0.15, 0.8)), random.uniform(-10, 8));
   if (random.chance(0.5)) {
-    const whine = { pitchHz: geared(random.logUniform(1000, 6000) / mainHz), level: level(), harmonicDb: falling(9, 1) };
+    const whine = {
+      pitchHz: geared(random.logUniform(1000, 6000) / mainHz),
+      level: level(),
+      harmonicDb: falling(9, 1),
+    };
     mixIn(sound, synth.tone(whine), random.uniform(-35, -12));
   }
   return sound;

@@ -1,0 +1,87 @@
+// Weighs what the sensors of one scene report, on one clock, and hands the evidence to the incident engine.
+import { InputError } from '../core/errors.js';
+import {
+  DEFAULT_MIN_SCORE,
+  type Detection,
+  type DroneEvidence,
+  type Finding,
+  type Health,
+  type SoundWindow,
+} from '../core/evidence.js';
+import { IncidentEngine } from './incidents.js';
+import { averageWithSound, heardAt, PUBLISHED_GAMMA } from './weighted-average.js';
+
+export const FUSION_RECIPES = ['default', 'published'] as const;
+
+export interface FusionSettings {
+  /** In the default, sound only adds to an incident. The published average also rescores boxes, and can outvote a camera. */
+  readonly fusion?: (typeof FUSION_RECIPES)[number] | undefined;
+  /** The camera's weight in the published average, from 0 to 1. */
+  readonly gamma?: number | undefined;
+  /** Detections under this score are left out. It has no effect on incidents. */
+  readonly minScore?: number | undefined;
+}
+
+/** What one detector made of its latest input. */
+export interface SensorStep {
+  /** How far its source has been read, on the scene's clock. */
+  readonly timeSeconds: number;
+  readonly detections?: readonly Detection[];
+  readonly windows?: readonly SoundWindow[];
+  readonly health: readonly Health[];
+  readonly evidence: readonly DroneEvidence[];
+}
+
+/** Detections come a second late, and are averaged with the sound of their own time. */
+const WINDOWS_KEPT = 4;
+/** The weakest class score that the average takes into account. */
+export const WEAKEST_AVERAGED_SCORE = 0.01;
+
+export function checkFusionSettings({ fusion = 'default', gamma, minScore }: FusionSettings): void {
+  if (!FUSION_RECIPES.includes(fusion)) {
+    throw new InputError(`there is no fusion "${fusion}"; choose from ${FUSION_RECIPES.join(', ')}`);
+  }
+  if (gamma !== undefined && fusion !== 'published') throw new InputError('gamma is for the published fusion only');
+  for (const [name, value] of Object.entries({ gamma, 'the minimum score': minScore })) {
+    if (value !== undefined && !(value >= 0 && value <= 1)) throw new InputError(`${name} must be from 0 to 1`);
+  }
+}
+
+/** The minimum score to run the camera with. */
+export function cameraMinScore({ fusion, minScore = DEFAULT_MIN_SCORE }: FusionSettings): number {
+  return fusion === 'published' ? Math.min(minScore, WEAKEST_AVERAGED_SCORE) : minScore;
+}
+
+export class DecisionFusion {
+  private readonly engine = new IncidentEngine();
+  private windows: readonly SoundWindow[] = [];
+
+  constructor(private readonly settings: FusionSettings = {}) {}
+
+  /** Steps of all sensors must come in the order of their times. */
+  advance({ timeSeconds, detections = [], windows = [], health, evidence }: SensorStep): Finding[] {
+    const { fusion, gamma = PUBLISHED_GAMMA, minScore = DEFAULT_MIN_SCORE } = this.settings;
+    if (windows.length > 0) this.windows = [...this.windows, ...windows].slice(-WINDOWS_KEPT);
+    const isAveraged = fusion === 'published';
+    const weighed = evidence.flatMap((each) => {
+      const heard = each.sensor === 'audio' ? undefined : heardAt(this.windows, each.timeSeconds)?.drone;
+      if (heard === undefined) return each;
+      if (isAveraged && gamma * each.score + (1 - gamma) * heard < DEFAULT_MIN_SCORE) return [];
+      if (heard < DEFAULT_MIN_SCORE) return each;
+      // A sound too faint to raise the alarm alone still backs up a drone in view.
+      const { timeSeconds: nowSeconds } = each;
+      return [each, { sensor: 'audio', sinceSeconds: nowSeconds, timeSeconds: nowSeconds, score: heard } as const];
+    });
+    return [
+      ...(isAveraged ? averageWithSound(detections, this.windows, gamma, minScore) : detections),
+      ...windows,
+      ...health,
+      ...this.engine.advance(timeSeconds, weighed),
+    ];
+  }
+
+  /** Ends the open incident, if there is one. */
+  finish(): Finding[] {
+    return this.engine.finish();
+  }
+}
