@@ -23,7 +23,7 @@ export function averageWithSound(
   const boxes: Detection[][] = [];
   for (const detection of detections) {
     const box = boxes.at(-1);
-    if (box?.[0]!.frame === detection.frame && box[0].track === detection.track) box.push(detection);
+    if (box && box[0]!.frame === detection.frame && box[0]!.track === detection.track) box.push(detection);
     else boxes.push([detection]);
   }
   return boxes

@@ -61,7 +61,7 @@ export function helicopter(synth: Synthesiser): Float32Array {
   const geared = (ratio: number): Float32Array => synth.curve((seconds) => mainHz * ratio * heard(seconds));
   const falling =
     (slopeDb: number, fromHz: number): Tone['harmonicDb'] =>
-    (_, hz) =>
+    (_: number, hz: number): number =>
       -slopeDb * Math.log2(1 + hz / fromHz) + scatter(random, 2.5);
   const level = (): Float32Array => synth.wander(1, 0.2, 0.4);
   const slap = falling(random.uniform(7, 16), random.logUniform(40, 300));
