@@ -68,6 +68,7 @@ export const TONES = {
 } as const;
 /** Short frames, which show the slap of a helicopter's blades and the firing of an engine. */
 export const BEATS = { ...TONES, length: 256, hop: 123, bands: 12, lowHz: 60 } as const;
+export const TONE_PLANES = 3;
 export const TONE_FRAMES = 16;
 export const BEAT_FRAMES = 128;
 
@@ -93,12 +94,12 @@ export function defaultFrontEnd(): FrontEnd {
   };
 }
 
-/** Two planes of frames by bands: the level over the envelope, and the envelope. */
+/** Planes of frames by bands: the level over the envelope; the same averaged over time, which shows faint tones; the envelope. */
 function tonePlanes(levels: Float32Array): Float32Array {
   const { bands } = TONES;
   const means = floorAndAverage(levels, bands);
   const overall = means.reduce((total, level) => total + level) / bands;
-  const planes = new Float32Array(2 * levels.length);
+  const planes = new Float32Array(TONE_PLANES * levels.length);
   for (let band = 0; band < bands; band++) {
     const [from, to] = [Math.max(0, band - ENVELOPE_REACH_BANDS), Math.min(bands, band + ENVELOPE_REACH_BANDS + 1)];
     let envelope = 0;
@@ -106,7 +107,8 @@ function tonePlanes(levels: Float32Array): Float32Array {
     for (let at = band; at < levels.length; at += bands) {
       // The depth of a trough is mostly chance.
       planes[at] = Math.max(-1.5, (levels[at]! - envelope) / 8);
-      planes[levels.length + at] = (envelope - overall) / 20;
+      planes[levels.length + at] = Math.max(-2, Math.min(3, (means[band]! - envelope) / 4));
+      planes[2 * levels.length + at] = (envelope - overall) / 20;
     }
   }
   return planes;

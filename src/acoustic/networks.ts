@@ -14,7 +14,7 @@ import {
   relu,
   type Value,
 } from '../nn/index.js';
-import { BEAT_FRAMES, BEATS, IMAGE_SIDE, TONE_FRAMES, TONES } from './features.js';
+import { BEAT_FRAMES, BEATS, IMAGE_SIDE, TONE_FRAMES, TONE_PLANES, TONES } from './features.js';
 
 export function publishedNetwork(graph: Graph): Value {
   let x = graph.input('image', [1, IMAGE_SIDE, IMAGE_SIDE]);
@@ -41,7 +41,7 @@ const BEAT_LAYERS: readonly ConvOptions[] = [
 ];
 
 export function defaultNetwork(graph: Graph): Value {
-  const tones = stack(graph.input('tones', [2, TONE_FRAMES, TONES.bands]), 'tones', TONE_LAYERS);
+  const tones = stack(graph.input('tones', [TONE_PLANES, TONE_FRAMES, TONES.bands]), 'tones', TONE_LAYERS);
   const combs = stack(mean(tones, [2], { keepAxes: true }), 'combs', COMB_LAYERS);
   const beats = stack(graph.input('beats', [BEATS.bands, 1, BEAT_FRAMES]), 'beats', BEAT_LAYERS);
   const both = concat([flatten(combs), mean(beats, [2, 3])]);

@@ -15,7 +15,7 @@ const levelled = (sound) => {
 
 export const wind = (seconds, seed = 1) => levelled(weather(new Synthesiser(new Random(seed), seconds)));
 export const drone = (seconds, seed = 1) =>
-  levelled(mixIn(multirotor(new Synthesiser(new Random(seed), seconds), 190), wind(seconds), -15));
+  levelled(mixIn(multirotor(new Synthesiser(new Random(seed), seconds), 5700), wind(seconds), -15));
 export const silence = (seconds) => new Float32Array(seconds * RATE_HZ);
 export const joined = (...parts) => Float32Array.from(parts.flatMap((part) => [...part]));
 

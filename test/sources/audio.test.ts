@@ -25,7 +25,9 @@ it.each([
 });
 
 it('hears a sound that is in the last of twelve channels alone', async () => {
-  const twelve = Float32Array.from({ length: 12 * sound.length }, (_, place) => (place % 12 === 11 ? sound[(place - 11) / 12] : 0));
+  const twelve = Float32Array.from({ length: 12 * sound.length }, (_, place) =>
+    place % 12 === 11 ? sound[(place - 11) / 12] : 0,
+  );
   const raw = ['-f', 'f32le', '-ar', `${RATE_HZ}`, '-ac', '12', '-i', '-'];
   const samples = await read(ffmpeg(raw, at('twelve.wav'), new Uint8Array(twelve.buffer)));
   expect(errorOf(samples.map((sample) => 12 * sample))).toBeLessThan(0.01);

@@ -17,9 +17,9 @@ const CLASS_DRAWS: readonly SoundClass[] = [
   ...Array(3).fill('helicopter'),
   ...Array(10).fill('background'),
 ];
-const REAL_SHARE: Readonly<Record<SoundClass, number>> = { drone: 0.4, helicopter: 0.75, background: 0.5 };
+const REAL_SHARE: Readonly<Record<SoundClass, number>> = { drone: 0.3, helicopter: 0.75, background: 0.5 };
 /** Real sounds are played up to this many times faster or slower. A helicopter's pitch says what it is. */
-const SPEED_RANGE: Readonly<Record<SoundClass, number>> = { drone: 1.45, helicopter: 1.2, background: 1.7 };
+const SPEED_RANGE: Readonly<Record<SoundClass, number>> = { drone: 2, helicopter: 1.2, background: 1.7 };
 const QUIET = 1e-4;
 
 /** A second from a real recording, just as it is. The classes come up equally often. */
@@ -39,11 +39,13 @@ export function mixedExample(library: SoundLibrary, random: Random): Example {
   const isReal = library[name].length > 0 && random.chance(REAL_SHARE[name]);
   const simulate = { drone: multirotor, helicopter, background: random.pick(LOOK_ALIKES) }[name];
   const samples = isReal ? real(name) : simulate(synth);
-  if (!isReal || random.chance(0.25)) propagate(samples, synth);
+  // Two recordings together make a drone that nobody has, with more rotors.
+  if (isReal && name === 'drone' && random.chance(0.2)) mixIn(samples, real(name), random.uniform(-8, 0));
+  if (!isReal || random.chance(0.35)) propagate(samples, synth);
   if (!isReal || random.chance(0.6)) {
     const behind = library.background.length > 0 && random.chance(0.75) ? real('background') : weather(synth);
-    // A real recording has a background of its own already.
-    mixIn(samples, behind, random.uniform(-25, isReal ? 0 : 8));
+    // A real recording has a background of its own already. A source that was drowned would teach that noise is a drone.
+    mixIn(samples, behind, random.uniform(-25, isReal ? -3 : 5));
   }
   return { class: name, samples: record(samples, random) };
 }

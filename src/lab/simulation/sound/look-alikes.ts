@@ -1,7 +1,7 @@
 // Things that buzz, hum or hiss and are not drones.
 import type { Random } from '../../../core/random.js';
 import { bandPass, doppler, resonate } from './path.js';
-import { rotorTimbre } from './rotors.js';
+import { hiss, rotorTimbre } from './rotors.js';
 import { type Curve, gainOf, mixIn, type Synthesiser, scatter, swell, type Tone, throb } from './synthesis.js';
 
 /** Harmonics that fall by a number of decibels an octave, with a few formants. */
@@ -173,4 +173,6 @@ export const LOOK_ALIKES: readonly ((synth: Synthesiser) => Float32Array)[] = [
   strokes,
   weather,
   weather,
+  hiss,
+  hiss,
 ];

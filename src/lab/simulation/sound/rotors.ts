@@ -3,15 +3,22 @@ import type { Random } from '../../../core/random.js';
 import { bandPass, doppler, resonate } from './path.js';
 import { gainOf, mixIn, type Synthesiser, scatter, swell, type Tone, throb } from './synthesis.js';
 
-/** From a heavy lifter to a toy that fits in a hand. */
-function drawBladePassHz(random: Random): number {
-  return random.chance(0.6) ? random.logUniform(120, 330) : random.logUniform(70, 800);
-}
+/** Revolutions a minute: heavy lifters, camera drones (the commonest), racers, and toys that fit in a hand. */
+const SHAFT_RPM = [
+  [1600, 3600],
+  [1900, 4200],
+  [3600, 7500],
+  [3600, 7500],
+  [4500, 10_000],
+  [7000, 14_000],
+  [9000, 24_000],
+  [22_000, 48_000],
+] as const;
 
 /** Harmonics of the shaft: strong at multiples of the blade count, weak between, and a whine at the motor's pole count. */
 export function rotorTimbre(random: Random, blades: number): Tone['harmonicDb'] {
-  const slopeDb = random.uniform(0.5, 8.5);
-  const imbalanceDb = random.uniform(8, 35);
+  const slopeDb = random.uniform(0.5, 11);
+  const imbalanceDb = random.uniform(3, 32);
   const firstDb = random.uniform(-8, 8);
   const poles = random.pick([6, 12, 14, 18, 24, 36, 42]);
   const whineDb = random.chance(0.5) ? random.uniform(-26, 0) : -100;
@@ -25,18 +32,22 @@ export function rotorTimbre(random: Random, blades: number): Tone['harmonicDb'] 
 }
 
 /** Several rotors at nearly one speed, each corrected all the time by the flight controller, and their hiss. */
-export function multirotor(synth: Synthesiser, bladePassHz = drawBladePassHz(synth.random)): Float32Array {
+export function multirotor(
+  synth: Synthesiser,
+  rpm = synth.random.logUniform(...synth.random.pick<readonly [number, number]>(SHAFT_RPM)),
+): Float32Array {
   const { random } = synth;
-  const blades = random.chance(0.8) ? 2 : 3;
+  const blades = random.pick(rpm > 12_000 ? [2, 2, 3, 3, 4] : [2, 2, 2, 2, 2, 2, 3]);
   const heard = doppler(random, random.chance(0.3) ? 20 : 2, synth.seconds);
-  const flown = synth.curve((seconds) => (bladePassHz / blades) * heard(seconds));
+  const flown = synth.curve((seconds) => (rpm / 60) * heard(seconds));
   const throttle = synth.wander(flown, random.logUniform(0.002, 0.06), random.logUniform(0.4, 2));
   // Rotors that turn against each other differ when it yaws, and front from back when it leans.
-  const [yaw, lean, trim] = [0, 0, 0].map(() => random.logUniform(0.006, 0.06)) as [number, number, number];
-  const [unrest, unrestSeconds] = [random.logUniform(0.003, 0.03), random.logUniform(0.1, 0.7)];
+  const [yaw, lean, trim] = [0, 0, 0].map(() => random.logUniform(0.008, 0.13)) as [number, number, number];
+  const [unrest, unrestSeconds] = [random.logUniform(0.002, 0.035), random.logUniform(0.1, 0.7)];
   const jitter = random.logUniform(0.0005, 0.008);
   const harmonicDb = rotorTimbre(random, blades);
   const gusts = synth.wander(1, random.uniform(0.03, 0.3), random.logUniform(0.2, 1.5));
+  const unevenDb = random.uniform(1.5, 5);
   const sound = new Float32Array(synth.length);
   for (let rotor = random.pick([3, 4, 4, 4, 4, 4, 4, 6, 6, 8]); rotor > 0; rotor--) {
     const share = 1 + (rotor & 1 ? yaw : -yaw) / 2 + (rotor & 2 ? lean : -lean) / 2 + scatter(random, trim / 2);
@@ -45,12 +56,17 @@ export function multirotor(synth: Synthesiser, bladePassHz = drawBladePassHz(syn
       unrest,
       unrestSeconds,
     );
-    const level = synth.wander(gainOf(scatter(random, 2.5)), 0.15, 0.3);
+    const level = synth.wander(gainOf(scatter(random, unevenDb)), 0.15, 0.3);
     synth.tone({ pitchHz: synth.wander(speed, jitter, 0.025), level, harmonicDb }, sound);
   }
-  const hiss = bandPass(synth.noise(), random.logUniform(150, 3000), random.logUniform(1000, 10_000));
-  resonate(hiss, random.logUniform(600, 6500), random.uniform(0.5, 2), random.uniform(-4, 10));
-  return swell(mixIn(sound, hiss, random.uniform(-16, 6)), gusts);
+  return swell(mixIn(sound, hiss(synth), random.uniform(-14, 7)), gusts);
+}
+
+/** The broadband noise of fast air. On its own it is no drone. */
+export function hiss(synth: Synthesiser): Float32Array {
+  const { random } = synth;
+  const sound = bandPass(synth.noise(), random.logUniform(150, 3000), random.logUniform(1000, 10_000));
+  return resonate(sound, random.logUniform(600, 6500), random.uniform(0.5, 2), random.uniform(-4, 10));
 }
 
 /** The slap of the main rotor, the tail rotor's buzz and a turbine's whine, all governed to a steady speed. */
