@@ -18,6 +18,8 @@ const SHORTEST_TAIL_SECONDS = 0.1;
 const JITTER_SECONDS = 0.05;
 /** No one look can count for more than this, so one odd second can neither raise an alarm nor hold one off for long. */
 const MOST_LOG_ODDS = 4;
+/** When a look gives the class so far less than this, the sound has changed, and the past counts for one look at most. */
+const SURPRISING_SHARE = 0.03;
 
 interface Look {
   readonly startSeconds: number;
@@ -99,7 +101,7 @@ export class SoundDetector {
 
   /** Clipped sound is still classified, since a drone that is near enough can be what clips it. */
   private async look(second: Float32Array, output: SoundOutput): Promise<SoundProblem | undefined> {
-    const { memory, alarmLooks, alarmLogOdds } = this.model.recipe;
+    const { alarmLooks, alarmLogOdds } = this.model.recipe;
     const problem = problemOf(second);
     if (problem === 'silent') {
       this.looks = [];
@@ -107,9 +109,7 @@ export class SoundDetector {
       return problem;
     }
     const logits = await this.model.classify(second);
-    const weight = this.remembered.weight * memory + 1;
-    this.remembered = { logits: this.remembered.logits.map((old, at) => old + (logits[at]! - old) / weight), weight };
-
+    this.remember(logits);
     const [drone, ...others] = softmax(logits);
     const droneLogOdds = Math.max(-MOST_LOG_ODDS, Math.min(MOST_LOG_ODDS, Math.log(drone! / sum(others))));
     const { timeSeconds } = this;
@@ -121,6 +121,14 @@ export class SoundDetector {
       output.evidence.push({ sensor: 'audio', sinceSeconds, timeSeconds, score: sigmoid(mean(logOdds)) });
     }
     return problem;
+  }
+
+  private remember(logits: readonly number[]): void {
+    const old = this.remembered.logits;
+    const kept = this.remembered.weight * this.model.recipe.memory;
+    const hasChanged = softmax(logits)[old.indexOf(Math.max(...old))]! < SURPRISING_SHARE;
+    const weight = 1 + (hasChanged ? Math.min(1, kept) : kept);
+    this.remembered = { logits: old.map((logit, at) => logit + (logits[at]! - logit) / weight), weight };
   }
 
   private report(problem: SoundProblem | undefined, output: SoundOutput): void {

@@ -15,7 +15,7 @@ export interface SoundRecipe {
 }
 
 export const SOUND_RECIPES = {
-  default: { frontEnd: defaultFrontEnd, looksPerSecond: 2, memory: 0.75, alarmLooks: 6, alarmLogOdds: 1 },
+  default: { frontEnd: defaultFrontEnd, looksPerSecond: 2, memory: 0.85, alarmLooks: 6, alarmLogOdds: 1 },
   published: {
     frontEnd: ({ mean = 0, deviation = 1 }) => publishedFrontEnd({ mean, deviation }),
     looksPerSecond: 1,
