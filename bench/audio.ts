@@ -10,6 +10,7 @@ import { runPython } from './peers/python.js';
 import { figure, interleave, markdownTable, median, type Settings } from './suite.js';
 
 const HOUR_SECONDS = 3600;
+const CLIP_SECONDS = 10;
 const TARGET_SECONDS_PER_CPU_SECOND = 300;
 const TARGET_RATIO = 2;
 const MEL_RUNS = 200;
@@ -28,7 +29,15 @@ export async function audioSuite({ dataFolder, scratchFolder, split, repeats }: 
     '48000',
     at('clips.wav'),
   );
-  ffmpeg('-stream_loop', '-1', '-i', at('clips.wav'), '-t', `${HOUR_SECONDS}`, '-c', 'copy', at('hour.wav'));
+  ffmpeg(
+    '-stream_loop',
+    `${Math.ceil(HOUR_SECONDS / CLIP_SECONDS / clips.length)}`,
+    '-i',
+    at('clips.wav'),
+    '-af',
+    `atrim=end_sample=${HOUR_SECONDS * 48_000}`,
+    at('hour.wav'),
+  );
   const detect = (path: string, ...args: string[]): Command => lapwing('detect', '--json', '--audio', path, ...args);
   const out = ['--out', at('out')];
   // This unmeasured run also brings the program and the file into the cache.

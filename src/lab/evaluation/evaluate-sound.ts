@@ -39,7 +39,10 @@ export async function evaluateSound(
   })) {
     if (record.type === 'error') throw new InputError(record.message);
     if (record.type === 'window') windows.get(record.source)!.push(record);
-    if (record.type === 'summary') onProgress?.(incidents.set(record.source, record.incidents).size, windows.size);
+    if (record.type === 'summary') {
+      incidents.set(record.source, record.incidents);
+      onProgress?.(incidents.size, windows.size);
+    }
   }
   const splits = [...new Set(unseen.map(({ split }) => split))].sort().map((split) => {
     const recordings = unseen

@@ -37,9 +37,9 @@ export class SoundDigest {
     this.endSeconds = timeSeconds + samples.length / rateHz;
     const [length, hop] = [Math.round(rateHz * 0.12), rateHz / FRAMES_PER_SECOND];
     this.mel ??= new LogMel({ rateHz, window: 'hann', length, hop, bands: BANDS, lowHz: 20, highHz: 7800 });
-    const padded = new Float32Array(Math.ceil(samples.length / hop) * hop);
-    padded.set(samples);
-    const levels = this.mel.compute(padded);
+    // Even the shortest recording gets one column.
+    const isTooShort = this.frameCount === 0 && samples.length < length;
+    const levels = this.mel.compute(isTooShort ? new Float32Array(length).map((_, at) => samples[at] ?? 0) : samples);
     for (let at = 0; at < levels.length; at += BANDS) {
       if (this.frameCount === MOST_COLUMNS * this.framesPerColumn) this.halve();
       const place = Math.floor(this.frameCount++ / this.framesPerColumn);
