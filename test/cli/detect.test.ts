@@ -68,7 +68,7 @@ it('refuses natural colour unless told that it is thermal', () => {
 it.each([
   [[], 'name a recording'],
   [['sky.mp4', '--sensor', 'visible'], 'no visible detector'],
-  [['--thermal', 'sky.mp4', '--audio', 'a.wav'], 'cannot fuse'],
+  [['--thermal', 'sky.mp4', '--rf', 'a.sigmf'], 'cannot fuse'],
   [['--thermal', 'sky.mp4', 'other.mp4'], 'takes one file'],
   [['sky.mp4', '--min-score', '50'], 'from 0 to 1'],
 ])('refuses %j in one line', (args, message) => {
