@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { type BatchOptions, type BatchRecord, detectAll, type Progress, type Scene } from '../pipeline/index.js';
+import { modelPathsOf } from '../pipeline/models.js';
 import { findRecordings } from '../sources/files.js';
 import { interruptibly } from './interruption.js';
 import { jsonLine } from './json-lines.js';
@@ -64,9 +65,24 @@ export async function printDetections(
     } finally {
       progressLine.clear();
     }
+    for (const message of await unusedModels([...outcomes.values()], options)) warn(message);
     const text = json ? '' : describeOutcomes([...outcomes.values()]);
     if (text) await print(text);
   });
+}
+
+async function unusedModels(outcomes: readonly Outcome[], options: BatchOptions): Promise<string[]> {
+  const read = outcomes.flatMap(({ summary }) => summary ?? []);
+  if (read.length === 0) return [];
+  const { camera, sound } = await modelPathsOf(options);
+  // A recording that broke off may have used the model.
+  const where = read.length < outcomes.length ? ' on the recordings that were read to their end' : '';
+  const messages = [];
+  if (camera && read.every(({ sensor }) => sensor === 'audio'))
+    messages.push(`${camera}: not used${where}, because it is for a camera and no pictures were read`);
+  if (sound && read.every((summary) => !summary.sound))
+    messages.push(`${sound}: not used${where}, because it is for sound and none was read`);
+  return messages;
 }
 
 function describeProgress({ source, stage, readSeconds, durationSeconds }: Progress): string {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir, rm, rmdir } from 'node:fs/promises';
 import { writeFile } from 'atomically';
 import { SHIPPED_THERMAL_MODEL } from '../camera/model.js';
 import { InputError } from '../core/errors.js';
@@ -64,9 +64,17 @@ async function trainToFile(out: string, train: (run: TrainingRun) => Promise<Uin
     } else line.show(text);
     if (done === total) meanLoss = undefined;
   };
-  const model = await interruptibly((signal) => train({ checkpointFolder, signal, onProgress })).finally(() =>
-    line.clear(),
-  );
+  const model = await interruptibly(async (signal) => {
+    try {
+      return await train({ checkpointFolder, signal, onProgress });
+    } catch (error) {
+      // This fails, as it should, on a folder that holds checkpoints.
+      await rmdir(checkpointFolder).catch(() => {});
+      throw error;
+    } finally {
+      line.clear();
+    }
+  });
   await writeFile(out, model).catch(cannotWrite);
   await rm(checkpointFolder, { recursive: true });
   console.log(printable(`Wrote ${out}. Use it with: lapwing detect --model ${out}`));

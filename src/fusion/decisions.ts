@@ -69,8 +69,9 @@ export class DecisionFusion {
       if (isAveraged && gamma * each.score + (1 - gamma) * heard < DEFAULT_MIN_SCORE) return [];
       if (heard < DEFAULT_MIN_SCORE) return each;
       // A sound too faint to raise the alarm alone still backs up a drone in view.
-      const { timeSeconds: nowSeconds } = each;
-      return [each, { sensor: 'audio', sinceSeconds: nowSeconds, timeSeconds: nowSeconds, score: heard } as const];
+      // A window is held past its end, but the sound is credited only as far as it was heard.
+      const heardSeconds = Math.min(each.timeSeconds, this.windows.at(-1)!.endSeconds);
+      return [each, { sensor: 'audio', sinceSeconds: heardSeconds, timeSeconds: heardSeconds, score: heard } as const];
     });
     return [
       ...(isAveraged ? averageWithSound(detections, this.windows, gamma, minScore) : detections),

@@ -33,7 +33,7 @@ export class IncidentEngine {
         sensor,
         track,
         sinceSeconds: Math.min(since, earlier?.sinceSeconds ?? since),
-        lastSeconds: sensedSeconds,
+        lastSeconds: Math.max(sensedSeconds, earlier?.lastSeconds ?? sensedSeconds),
         score: Math.max(score, earlier?.score ?? score),
       });
       this.lastSeconds = Math.max(this.lastSeconds, sensedSeconds);

@@ -13,4 +13,6 @@ export interface RecordingSummary {
 export interface FailedRecording {
   readonly source: string;
   readonly error: string;
+  /** Raised before it broke off. */
+  readonly incidentCount: number;
 }

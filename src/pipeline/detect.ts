@@ -92,10 +92,13 @@ async function* withIndexPage(
   plan: OutputPlan,
 ): AsyncGenerator<BatchRecord, void> {
   const results = new Map<string, RecordingSummary | FailedRecording>();
+  const incidentCounts = new Map<string, number>();
   for await (const record of records) {
     const { source } = record;
+    const incidentCount = incidentCounts.get(source) ?? 0;
+    if (record.type === 'incident') incidentCounts.set(source, incidentCount + 1);
     if (record.type === 'summary') results.set(source, record.outputs!);
-    if (record.type === 'error') results.set(source, { source, error: record.message });
+    if (record.type === 'error') results.set(source, { source, error: record.message, incidentCount });
     yield record;
   }
   const { writeIndex } = await import('../outputs/index.js');

@@ -146,3 +146,20 @@ describe('a scene', { timeout: 60_000 }, () => {
     expect(lapwing(...args)).toMatchObject({ status: 1, stdout: '', stderr: `lapwing: ${message}\n` });
   });
 });
+
+it('lists a drone in the index, though its recording broke off', () => {
+  writeFileSync(at('cut-buzz.wav'), readFileSync(at('buzz.wav')).subarray(0, -20_000));
+  expect(lapwing('cut-buzz.wav', 'wind.wav', '--jobs', '1', '--out', 'listed').status).toBe(1);
+  expect(readFileSync(at('listed', 'index.html'), 'utf8')).toMatch(
+    /1 with a drone.*1 failed.*Drone detected before the recording broke off.*cut-buzz.wav: cut off/s,
+  );
+});
+
+it.each([
+  ['sky.mp4', 'audio.onnx', 'thermal.onnx'],
+  ['wind.wav', 'thermal.onnx', 'audio.onnx'],
+])('names the model that %s had no use for', (recording, ...names) => {
+  const [unused, used] = names.map((name) => join(import.meta.dirname, '../../models', name));
+  const { status, stderr } = lapwing(recording, '--model', unused, '--model', used);
+  expect([status, stderr.trimEnd().split('\n')]).toEqual([0, [expect.stringContaining(`${unused}: not used`)]]);
+});

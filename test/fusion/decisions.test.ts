@@ -108,3 +108,18 @@ it('lets a quiet microphone outvote the camera in the published fusion, as gamma
   ].map(([gamma, window]) => fuse({ fusion: 'published', gamma }, window).incidents.length);
   expect(counts).toEqual([0, 1, 1]);
 });
+
+it.each([1.25, 1.6])('credits sound as far as it was heard, %s s, and no further', (endSeconds) => {
+  const fusion = new DecisionFusion();
+  const step = (timeSeconds, sensor, windows = []) =>
+    fusion.advance({
+      timeSeconds,
+      windows,
+      health: [],
+      evidence: [{ sensor, sinceSeconds: 0, timeSeconds, score: 0.9 }],
+    });
+  step(1, 'audio', [heard(0.9)]);
+  step(endSeconds, 'audio', endSeconds > 1.5 ? [{ ...heard(0.9), startSeconds: 1, endSeconds }] : []);
+  step(2, 'thermal');
+  expect(fusion.finish()[0].reasons[0]).toBe(`audio, drone 0.90 for ${endSeconds.toFixed(1)} s`);
+});

@@ -116,3 +116,15 @@ test('the demo writes an ordinary video and finds the drone in it, not the bird'
     expect.arrayContaining(['simulated-flight.mp4', 'simulated-flight.report.html']),
   );
 });
+
+test.each([
+  [['--classes', 'unnamed=ignore'], 'no labelled target'],
+  [['--classes', 'unnamed=drone', '--fine-tune', 'nope.onnx'], 'nope.onnx'],
+])('a refused run does no work and leaves no checkpoint: %j', (args, message) => {
+  mkdirSync(at('mot', 'gt'), { recursive: true });
+  writeFileSync(at('mot', 'gt', 'gt.txt'), '1,1,20,40,14,10');
+  writeFileSync(at('mot', 'drone.mp4'), readFileSync(at('drone.mp4')));
+  const { status, stderr } = lapwing('train', 'mot', ...args, '--steps', '2', '--out', 'refused.onnx');
+  expect([status, stderr.trimEnd().split('\n')]).toEqual([1, [expect.stringContaining(message)]]);
+  expect(existsSync(at('refused.onnx.checkpoint'))).toBe(false);
+});

@@ -77,7 +77,7 @@ test('names stay text in the report and the index, whose links work', async () =
   const name = process.platform === 'win32' ? "&amp; é'#%41.mkv" : `javascript:<i id="x">&amp; é'#?%41.mkv`;
   const { plan, summary } = await writeOutputs(sky(name), [incident({ reasons: ['<i>reason</i>'] })]);
   const unsure = { ...summary, source: 'unsure.mp4', incidentCount: 0, healthProblemCount: 1 };
-  await writeIndex(plan, [summary, unsure, { source: '<i>b.mp4', error: '<i>b.mp4: cut off' }]);
+  await writeIndex(plan, [summary, unsure, { source: '<i>b.mp4', error: '<i>b.mp4: cut off', incidentCount: 0 }]);
   const { page, textOf } = await open(plan.indexPath);
   expect(await page.getByRole('listitem').allInnerTexts()).toEqual([
     expect.stringContaining('Drone detected'),

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { readCameraModel, startTrackerModel } from '../../camera/model.js';
 import { patchNetwork, streamNetworks, trackNetworks } from '../../camera/networks.js';
 import { PREPROCESSING } from '../../camera/patch.js';
+import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { exportModel, type Graph, type ModelMetadata, parseModel, type Value, type Weights } from '../../nn/index.js';
 import { fingerprint, type LabelledRecording } from '../datasets/index.js';
@@ -30,6 +31,9 @@ export async function trainCamera(
   recordings: readonly LabelledRecording[],
   options: TrainingOptions = {},
 ): Promise<Uint8Array> {
+  if (!recordings.some(({ labels }) => [...labels.values()].some(({ length }) => length > 0))) {
+    throw new InputError('the training recordings have no labelled target');
+  }
   const { from, seed = 1, threads = 1, checkpointFolder, steps = from ? FINE_TUNING_STEPS : STEPS } = options;
   const report = (stage: string, done: number, total: number, loss?: number): void => {
     options.signal?.throwIfAborted();

@@ -46,6 +46,10 @@ export async function evaluateCamera(
 ): Promise<CameraEvaluation> {
   const model = await readCameraModel(options.model);
   const { unseen, seen } = await separateUnseen(recordings, model.metadata.trainedOn, options.signal);
+  if (unseen.every(({ labels }) => labels.size === 0)) {
+    const others = unseen.length > 1 ? ', nor has any other recording to evaluate' : '';
+    throw new InputError(`${unseen[0]!.path}: has no labelled frame${others}, so there is nothing to score`);
+  }
   const results = await detectIn(unseen, options);
   const splits: SplitEvaluation[] = [];
   for (const split of [...new Set(unseen.map((recording) => recording.split))].sort()) {

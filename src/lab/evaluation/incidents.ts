@@ -44,7 +44,8 @@ export function scoreIncidents(recordings: readonly IncidentRecording[]): Incide
     quiet: [],
   };
   for (const { name, labels, incidents, droneInViewSeconds } of recordings) {
-    if (!incidents) continue;
+    // Without a labelled frame, nothing says whether an alarm was false.
+    if (!incidents || labels.size === 0) continue;
     const frame = firstDroneFrame(labels);
     const inViewSeconds = frame === 0 ? 0 : droneInViewSeconds;
     if (frame === undefined) clips[incidents.length > 0 ? 'falseAlarms' : 'quiet'].push(name);

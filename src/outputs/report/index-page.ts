@@ -13,7 +13,7 @@ export async function writeIndex(
   results: readonly (RecordingSummary | FailedRecording)[],
 ): Promise<void> {
   const read = results.filter((result): result is RecordingSummary => !('error' in result));
-  const withDrone = read.filter((result) => result.incidentCount > 0).length;
+  const withDrone = results.filter((result) => result.incidentCount > 0).length;
   const withFault = read.filter((result) => result.healthProblemCount > 0).length;
   const body = html`<header>
 <h1>${counted(results.length, 'recording')}</h1>
@@ -31,7 +31,11 @@ export async function writeIndex(
 
 function entry(result: RecordingSummary | FailedRecording): Markup {
   if ('error' in result) {
-    return html`<li class="card fault"><h3>${result.source}</h3><p><b>Failed, so there is no verdict.</b> ${result.error}</p></li>`;
+    const [tone, headline] =
+      result.incidentCount > 0
+        ? [verdictOf(result.incidentCount, 0).tone, 'Drone detected before the recording broke off.']
+        : ['fault', 'Failed, so there is no verdict.'];
+    return html`<li class="card ${tone}"><h3>${result.source}</h3><p><b>${headline}</b> ${result.error}</p></li>`;
   }
   const { tone, headline, detail } = verdictOf(result.incidentCount, result.healthProblemCount);
   return html`<li class="card ${tone}"><h3>${linkTo(result.reportPath, result.source)}</h3>

@@ -113,3 +113,11 @@ test('stills have no incidents, and results are neither read as labels nor writt
   await expect(lapwing(join(root, 'all.scored-labels.json'), '--out', root)).rejects.toThrow('is an input');
   await expect(lapwing(root, '--classes', '0=kite')).rejects.toThrow('one of drone, bird');
 });
+
+test('a clip with no labelled frame is no false alarm, and cannot be scored alone', async () => {
+  const root = folderWith({ 'bare/gt/gt.txt': '', 'flight/gt/gt.txt': '1,1,11,11,20,20' });
+  for (const name of ['bare', 'flight']) saveClip(join(root, name, 'a.mp4'), emptySky(3));
+  const [line] = await lapwing(root, '--classes', 'unnamed=drone', '--json');
+  expect(JSON.parse(line).incidents).toMatchObject({ droneClips: 1, otherClips: 0, falseAlarms: [] });
+  await expect(lapwing(join(root, 'bare'))).rejects.toThrow('a.mp4: has no labelled frame');
+});
