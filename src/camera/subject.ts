@@ -2,6 +2,7 @@
 import { type Box, boxAround, centreOf, intersect } from '../core/box.js';
 import { CAMERA_CLASSES } from '../core/evidence.js';
 import { mean, softmax, sum } from '../core/numbers.js';
+import { levelForBox } from './patch.js';
 import type { Recipe } from './recipes.js';
 import { type Sighting, travelBetween } from './sighting.js';
 import type { Track } from './track.js';
@@ -20,7 +21,7 @@ const ALARM_BARS = [
   // A fixture that passes for a drone would alarm all day, and even a hovering drone drifts.
   { score: 0.98, seconds: 3, mustHaveMoved: false },
 ];
-const MOVED_PIXELS = 1;
+
 const ALARM_AGE_SECONDS = 0.7;
 /** Once a track has alarmed, it is evidence for as long as it scores this. */
 const HOLDING_SCORE = 0.5;
@@ -36,8 +37,9 @@ export class Subject {
 
   private readonly overBarSince: (number | undefined)[] = [];
   private readonly first: Sighting;
+
   private hasMoved = false;
-  private hasAlarmed = false;
+  private readonly metBars = new Set<(typeof ALARM_BARS)[number]>();
 
   constructor(
     readonly track: Track,
@@ -53,16 +55,25 @@ export class Subject {
 
   /** The drone score, if it warrants an alarm. Call once for each new sighting, after the verdict's update. */
   alarmScore(): number | undefined {
-    const { timeSeconds, presence } = this.track.last;
+    const { timeSeconds, presence, box } = this.track.last;
     const score = (this.verdict.credibility ?? 0) * this.classesAt(this.track.last)[DRONE]!;
-    this.hasMoved ||= presence >= 0.5 && travelBetween(this.first, this.track.last) >= MOVED_PIXELS;
+    const isClear = presence >= 0.5;
+    // The centre of a large blob shifts with its box, so a pixel proves nothing there.
+    const movedPixels = levelForBox(box) === 0 ? 1 : box.width / 2;
+    this.hasMoved ||= isClear && travelBetween(this.first, this.track.last) >= movedPixels;
+    const isUnbroken = timeSeconds - (this.track.sightings.at(-2) ?? this.first).timeSeconds <= BRIDGED_SECONDS;
     for (const [index, bar] of ALARM_BARS.entries()) {
-      const since = score >= bar.score ? (this.overBarSince[index] ?? timeSeconds) : undefined;
+      const since = isUnbroken && score >= bar.score ? (this.overBarSince[index] ?? timeSeconds) : undefined;
       this.overBarSince[index] = since;
-      const isHeld = since !== undefined && timeSeconds - since >= bar.seconds && (this.hasMoved || !bar.mustHaveMoved);
-      if (isHeld && timeSeconds - this.firstSeconds >= ALARM_AGE_SECONDS) this.hasAlarmed = true;
+      if (
+        since !== undefined &&
+        timeSeconds - since >= bar.seconds &&
+        timeSeconds - this.firstSeconds >= ALARM_AGE_SECONDS
+      )
+        this.metBars.add(bar);
     }
-    return this.hasAlarmed && score >= HOLDING_SCORE && presence >= 0.5 ? score : undefined;
+    const hasAlarmed = [...this.metBars].some(({ mustHaveMoved }) => this.hasMoved || !mustHaveMoved);
+    return hasAlarmed && score >= HOLDING_SCORE && isClear ? score : undefined;
   }
 
   /** `isSnapshot`: the recording is too short for any track to be judged, so the patch network alone decides. */
