@@ -1,7 +1,7 @@
 // Timed samples in, findings and evidence out. Every answer rests on sound up to its own time, and on none after.
 import { InputError } from '../core/errors.js';
 import type { DroneEvidence, Health, SoundProblem, SoundWindow } from '../core/evidence.js';
-import { mean, sigmoid, softmax, sum } from '../core/numbers.js';
+import { clamp, mean, sigmoid, softmax, sum } from '../core/numbers.js';
 import { SOUND_CLASSES, type SoundChunk } from '../core/sound.js';
 import type { SoundModel } from './model.js';
 import { problemOf } from './problems.js';
@@ -111,7 +111,7 @@ export class SoundDetector {
     const logits = await this.model.classify(second);
     this.remember(logits);
     const [drone, ...others] = softmax(logits);
-    const droneLogOdds = Math.max(-MOST_LOG_ODDS, Math.min(MOST_LOG_ODDS, Math.log(drone! / sum(others))));
+    const droneLogOdds = clamp(Math.log(drone! / sum(others)), -MOST_LOG_ODDS, MOST_LOG_ODDS);
     const { timeSeconds } = this;
     this.looks = [...this.looks, { startSeconds: timeSeconds - 1, droneLogOdds }].slice(-alarmLooks);
     const logOdds = this.looks.map((look) => look.droneLogOdds);

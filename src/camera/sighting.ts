@@ -8,7 +8,7 @@ import {
   intersectionOverUnion,
   type Point,
 } from '../core/box.js';
-import { softmax } from '../core/numbers.js';
+import { clamp, softmax } from '../core/numbers.js';
 import type { Session } from '../nn/model.js';
 import type { Polarity } from './candidates.js';
 import { APPEARANCE_SIZE, CLUTTER, PATCH_CLASSES } from './network-shapes.js';
@@ -109,7 +109,7 @@ export function travelBetween(from: Sighting, to: Sighting): number {
 function measureBlob(patch: Float32Array, spot: Spot, box: Box): Blob {
   const scale = 1 << spot.level;
   const half = PATCH_SIDE / 2;
-  const edge = (value: number): number => Math.min(PATCH_SIDE, Math.max(0, Math.round(value / scale) + half));
+  const edge = (value: number): number => clamp(Math.round(value / scale) + half, 0, PATCH_SIDE);
   const [left, right] = [edge(box.x + 0.1 * box.width - spot.x), edge(box.x + 0.9 * box.width - spot.x)];
   const [top, bottom] = [edge(box.y + 0.1 * box.height - spot.y), edge(box.y + 0.9 * box.height - spot.y)];
   let peak = 0.1;

@@ -1,10 +1,12 @@
 // Draws the patch network's training examples. Backgrounds, tones, blur and noise vary alike for every class,
 // because in real footage the place and the camera give the class away.
+
 import { CLUTTER } from '../../camera/network-shapes.js';
 import { levelForBox, levelForCandidate, normalisePatch, PATCH_SIDE, type Spot } from '../../camera/patch.js';
 import { type Box, boxAround, centreOf, distanceBetween, type Point } from '../../core/box.js';
 import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES, type CameraClass } from '../../core/evidence.js';
+import { clamp } from '../../core/numbers.js';
 import type { Random } from '../../core/random.js';
 import { spreadOf } from '../../dsp/measures.js';
 import { Plane } from '../../dsp/plane.js';
@@ -135,7 +137,7 @@ export class ExampleMaker {
     const misjudged = random.chance(0.15) ? random.logUniform(0.4, 2.6) : random.logUniform(0.85, 1.15);
     const scale = 2 ** levelForBox({ width: size.width * misjudged, height: size.height * misjudged });
     const step = scale / zoom;
-    const miss = step * (random.chance(0.2) ? Math.min(4, Math.max(2.5, size.width / scale / 6)) : 1);
+    const miss = step * (random.chance(0.2) ? clamp(size.width / scale / 6, 2.5, 4) : 1);
     const centre = centreOf(label.box);
     const aim = { x: Math.round(random.normal(centre.x, miss)), y: Math.round(random.normal(centre.y, miss * 0.8)) };
     const lens = new Lens(aim, step, radians, mirror);

@@ -1,7 +1,9 @@
 // A training patch before it is normalised: the place now and a moment before, and what can be done to both.
+
 import type { Polarity } from '../../camera/candidates.js';
 import { PATCH_PIXELS, PATCH_SIDE } from '../../camera/patch.js';
 import { type Box, centreOf, type Point } from '../../core/box.js';
+import { clamp } from '../../core/numbers.js';
 import { Random } from '../../core/random.js';
 import { Canvas } from '../simulation/canvas.js';
 import type { Moment, Picture } from './moments.js';
@@ -40,7 +42,7 @@ export class Lens {
 
   /** A step over 1 averages several samples a pixel, as the pyramid does. */
   read({ width, height, pixels }: Picture, polarity: Polarity, { values }: Canvas): void {
-    const fineness = Math.min(4, Math.max(1, Math.round(this.step)));
+    const fineness = clamp(Math.round(this.step), 1, 4);
     const side = PATCH_SIDE * fineness;
     const [cos, sin] = [(this.cos * this.step) / fineness, (this.sin * this.step) / fineness];
     const [acrossX, acrossY] = [this.mirror * cos, this.mirror * sin];

@@ -1,5 +1,5 @@
 import type { Frame } from '../../core/frame.js';
-import { quantile } from '../../core/numbers.js';
+import { rangeWithoutTails } from '../../dsp/grey-scale.js';
 
 /** A frame that a screen can show. */
 export interface Picture extends Frame {
@@ -39,10 +39,7 @@ export class DisplayRange {
 }
 
 function robustRange(pixels: Uint16Array): { low: number; high: number } {
-  // Steps of the golden ratio spread evenly at any width, where a fixed stride could stay in one column.
-  const sample = new Uint16Array(SAMPLES).map((_, i) => pixels[Math.floor(((i * 0.6180339887) % 1) * pixels.length)]!);
-  const low = quantile(sample, TAIL_SHARE);
-  const high = quantile(sample, 1 - TAIL_SHARE);
+  const { low, high } = rangeWithoutTails(pixels, SAMPLES, TAIL_SHARE);
   const half = Math.max(MIN_LEVELS, (high - low) * (1 + 2 * HEADROOM)) / 2;
   return { low: (low + high) / 2 - half, high: (low + high) / 2 + half };
 }
