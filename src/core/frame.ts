@@ -1,4 +1,10 @@
-/** One grey picture, upright and with square pixels. */
+/** A picture's colour as in JPEG: 8 bits, full range, BT.601, at half the width and height (rounded up). */
+export interface Chroma {
+  readonly blue: Uint8Array;
+  readonly red: Uint8Array;
+}
+
+/** One picture, upright and with square pixels. */
 export interface Frame {
   /** Counts stored pictures from 0. */
   readonly index: number;
@@ -6,6 +12,8 @@ export interface Frame {
   readonly timeSeconds: number;
   readonly width: number;
   readonly height: number;
-  /** Row by row, of either polarity. A source may reuse the memory for its next frame. */
+  /** Brightness, row by row, of either polarity. A source may reuse the memory for its next frame. */
   readonly pixels: Uint8Array | Uint16Array;
+  /** From a colour camera, beside 8-bit pixels. Without it the picture is grey. */
+  readonly chroma?: Chroma | undefined;
 }
