@@ -37,12 +37,11 @@ const HINDSIGHT_SECONDS = 1;
 const SNAPSHOT_SECONDS = 0.35;
 const SNAPSHOT_ALARM_SCORE = 0.9;
 const SMALLEST_SIDE = 16;
-const sensor = 'thermal';
 
 export class CameraDetector {
   private readonly recipe: Recipe;
   private readonly minScore: number;
-  private readonly health = new PictureHealth(sensor);
+  private readonly health: PictureHealth;
   private readonly subjects = new Map<Track, Subject>();
   /** Numbers are given out as tracks are first reported, so those that users see count from 1. */
   private readonly numbers = new WeakMap<Subject, number>();
@@ -55,11 +54,13 @@ export class CameraDetector {
     private readonly model: CameraModel,
     options: CameraOptions = {},
   ) {
+    this.health = new PictureHealth(model.sensor);
     this.recipe = recipeNamed(options.recipe);
     this.minScore = options.minScore ?? DEFAULT_MIN_SCORE;
   }
 
   async push(frame: Frame): Promise<CameraOutput> {
+    const { sensor } = this.model;
     const { index, timeSeconds, width, height } = frame;
     if (Math.min(width, height) < SMALLEST_SIDE) {
       throw new InputError(`a picture of ${width}x${height} is too small: each side needs ${SMALLEST_SIDE} pixels`);
@@ -94,6 +95,7 @@ export class CameraDetector {
   }
 
   finish(): CameraOutput {
+    const { sensor } = this.model;
     const [sinceSeconds, timeSeconds] = [this.firstSeconds ?? 0, this.waiting.at(-1)?.timeSeconds ?? 0];
     const isSnapshot = timeSeconds - sinceSeconds < SNAPSHOT_SECONDS;
     const evidence: DroneEvidence[] = [];
@@ -121,7 +123,7 @@ export class CameraDetector {
           const track = this.numberOf(subject);
           detections.push({
             type: 'detection',
-            sensor,
+            sensor: this.model.sensor,
             frame,
             timeSeconds,
             track,

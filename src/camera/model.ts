@@ -1,14 +1,22 @@
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../core/errors.js';
-import { CAMERA_CLASSES } from '../core/evidence.js';
+import { CAMERA_CLASSES, CAMERA_SENSORS, type CameraSensor } from '../core/evidence.js';
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
 import type { StreamSession } from './association.js';
 import { PREPROCESSING } from './patch.js';
 import type { PatchSession } from './sighting.js';
 import type { TrackSession } from './verdict.js';
 
-export const SHIPPED_THERMAL_MODEL = fileURLToPath(new URL('../../models/thermal.onnx', import.meta.url));
+export function shippedCameraModel(sensor: CameraSensor): string {
+  return fileURLToPath(new URL(`../../models/${sensor}.onnx`, import.meta.url));
+}
+
+export const SHIPPED_THERMAL_MODEL = shippedCameraModel('thermal');
+
+export interface StoredCameraModel extends Model {
+  readonly sensor: CameraSensor;
+}
 
 /** The networks that turn frames into tracks. */
 export interface TrackerModel {
@@ -19,29 +27,35 @@ export interface TrackerModel {
 }
 
 export interface CameraModel extends TrackerModel {
+  readonly sensor: CameraSensor;
   readonly metadata: ModelMetadata;
   readonly trackSession: TrackSession;
 }
 
-export async function readCameraModel(path = SHIPPED_THERMAL_MODEL): Promise<Model> {
+/** With no file, the one shipped for the sensor, or for a thermal camera. With no sensor, a file for either will do. */
+export async function readCameraModel(file?: string, wanted?: CameraSensor): Promise<StoredCameraModel> {
+  const path = file ?? shippedCameraModel(wanted ?? 'thermal');
   const model = await readModel(path);
   const { kind, classes, preprocessing } = model.metadata;
-  if (kind !== 'thermal') throw new InputError(`${path}: this is a model for ${kind}, not for a thermal camera`);
+  const sensor = CAMERA_SENSORS.find((one) => one === kind && one === (wanted ?? one));
+  if (!sensor) {
+    throw new InputError(`${path}: this is a model for ${kind}, not for a ${wanted ?? 'thermal or visible'} camera`);
+  }
   if (!isDeepStrictEqual(classes, CAMERA_CLASSES) || !isDeepStrictEqual(preprocessing, PREPROCESSING)) {
     throw new InputError(
       `${path}: the model needs classes or preprocessing that this version of Lapwing does not have`,
     );
   }
-  return model;
+  return Object.assign(model, { sensor });
 }
 
 /** One model serves any number of detectors on its thread. */
-export async function loadCameraModel(path?: string): Promise<CameraModel> {
-  const model = await readCameraModel(path);
+export async function loadCameraModel(path?: string, sensor?: CameraSensor): Promise<CameraModel> {
+  const model = await readCameraModel(path, sensor);
   const tracker = await startTrackerModel(model);
   const trackSession = await model.session(['motionLogits', 'targetLogits']);
   const release = async (): Promise<void> => void (await Promise.all([tracker.release(), trackSession.release()]));
-  return { ...tracker, metadata: model.metadata, trackSession, release };
+  return { ...tracker, sensor: model.sensor, metadata: model.metadata, trackSession, release };
 }
 
 export async function startTrackerModel(model: Model): Promise<TrackerModel> {

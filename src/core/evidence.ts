@@ -1,7 +1,9 @@
 import type { Box } from './box.js';
 import type { SoundClass } from './sound.js';
 
-export type Sensor = 'thermal' | 'visible' | 'audio' | 'rf';
+export const CAMERA_SENSORS = ['thermal', 'visible'] as const;
+export type CameraSensor = (typeof CAMERA_SENSORS)[number];
+export type Sensor = CameraSensor | 'audio' | 'rf';
 
 export const CAMERA_CLASSES = ['drone', 'bird', 'airplane', 'helicopter'] as const;
 export type CameraClass = (typeof CAMERA_CLASSES)[number];

@@ -6,7 +6,7 @@ import { readCameraModel, startTrackerModel } from '../../camera/model.js';
 import { patchNetwork, streamNetworks, trackNetworks } from '../../camera/networks.js';
 import { PREPROCESSING } from '../../camera/patch.js';
 import { InputError } from '../../core/errors.js';
-import { CAMERA_CLASSES } from '../../core/evidence.js';
+import { CAMERA_CLASSES, type CameraSensor } from '../../core/evidence.js';
 import { exportModel, type Graph, type ModelMetadata, parseModel, type Value, type Weights } from '../../nn/index.js';
 import { fingerprint, type LabelledRecording } from '../datasets/index.js';
 import type { TrainingOptions } from '../training.js';
@@ -26,10 +26,15 @@ const ROUNDS = [0.1, 0.2, 0.7];
 const MOST_STREAM_STEPS = 1500;
 const MOST_TRACK_STEPS = 2500;
 
+export interface CameraTrainingOptions extends TrainingOptions {
+  /** Unless given, that of the model to fine-tune, or else thermal. */
+  readonly sensor?: CameraSensor | undefined;
+}
+
 /** Returns the bytes of an ONNX file. */
 export async function trainCamera(
   recordings: readonly LabelledRecording[],
-  options: TrainingOptions = {},
+  options: CameraTrainingOptions = {},
 ): Promise<Uint8Array> {
   if (!recordings.some(({ labels }) => [...labels.values()].some(({ length }) => length > 0))) {
     throw new InputError('the training recordings have no labelled target');
@@ -39,7 +44,8 @@ export async function trainCamera(
     options.signal?.throwIfAborted();
     options.onProgress?.({ stage, done, total, loss });
   };
-  const base = from === undefined ? undefined : await readCameraModel(from);
+  const base = from === undefined ? undefined : await readCameraModel(from, options.sensor);
+  const sensor = options.sensor ?? base?.sensor ?? 'thermal';
   const trainedOn = [];
   const data = createHash('sha256');
   for (const recording of recordings) {
@@ -68,7 +74,7 @@ export async function trainCamera(
     weights = new Map([...weights, ...trained]);
   };
   const metadata: ModelMetadata = {
-    kind: 'thermal',
+    kind: sensor,
     recipe: base ? 'fine-tuned' : 'default',
     classes: CAMERA_CLASSES,
     preprocessing: PREPROCESSING,
@@ -108,7 +114,7 @@ export async function trainCamera(
     );
   else if (!base) {
     // Stills, or footage that lacks a class, cannot teach the track networks, so the shipped ones stand in.
-    const shipped = await readCameraModel();
+    const shipped = await readCameraModel(undefined, sensor);
     weights = new Map([...shipped.weights(), ...weights]);
     lent = shipped.metadata.trainedOn;
   }
