@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { declaredSize } from './stills.js';
 
-const STILL = /\.(png|jpe?g|tiff?|webp|bmp|pgm|ppm)$/i;
+const STILL = /\.(png|jpe?g|tiff?|webp|avif|hei[cf]|bmp|pgm|ppm)$/i;
 const VIDEO =
   /\.(mp4|m4v|mov|mkv|webm|avi|ts|mts|m2ts|mpe?g|flv|wmv|asf|ogv|mxf|3gp|dav|y4m|h?26[45]|hevc|mjpe?g|gif)$/i;
 const SIZE_SAMPLES = 8;

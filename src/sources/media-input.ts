@@ -25,6 +25,8 @@ export class MediaInput {
   frameRateHz: number | undefined;
   /** Of the first sound track, if there is one. */
   soundRateHz: number | undefined;
+  /** FFmpeg's line on the stream that it sends. */
+  sentStream = '';
   private fault: InputError | undefined;
   private damaged = false;
   private lengthUnknown = false;
@@ -52,10 +54,14 @@ export class MediaInput {
       ['-threads', '1', '-filter_threads', '1', '-i', fileArgument(this.path)],
       ['-map_metadata', '-1', '-map_chapters', '-1', ...outputOptions, 'pipe:1'],
     ];
+    let isOutput = false;
     const ffmpeg = new Ffmpeg(args.flat(), (line) => {
       const bare = line.replaceAll(fileArgument(this.path), '');
-      if (bare.includes('Output #0')) done();
-      else if (/^(\[[^\]]+ @ \w+\] )*\[(warning|error|fatal)\]/.test(bare)) {
+      isOutput ||= bare.startsWith('[info] Output #0');
+      if (isOutput && /^\[info\] +Stream #0/.test(bare)) {
+        this.sentStream = bare;
+        done();
+      } else if (/^(\[[^\]]+ @ \w+\] )*\[(warning|error|fatal)\]/.test(bare)) {
         this.fault ??= onComplaint?.(bare);
         this.readComplaint(bare);
       } else this.readFacts(bare);

@@ -1,7 +1,11 @@
 import { InputError } from '../core/errors.js';
+import type { ColourCoding } from './colour-coding.js';
 
-/** The most pixels that one picture may have. */
+/** The most pixels that a video's frame, or any thermal picture, may have. */
 export const MAX_PIXELS = 4096 * 4096;
+export const MAX_PHOTO_PIXELS = 8192 * 8192;
+
+export type Planes = Readonly<Record<'luma' | 'blue' | 'red', Uint8Array>>;
 
 export interface Size {
   readonly width: number;
@@ -19,6 +23,8 @@ export interface Picture extends Size {
   readonly timeSeconds: number;
   readonly luma: Uint8Array | Uint16Array;
   readonly chroma?: Chroma;
+  /** JPEG's, if left out. */
+  readonly coding?: ColourCoding;
 }
 
 export interface PictureSource {
@@ -32,6 +38,7 @@ export interface PictureSource {
   readonly startSeconds?: number | undefined;
 }
 
-export function tooManyPixels(path: string): InputError {
-  return new InputError(`${path}: the picture is larger than the limit of ${MAX_PIXELS} pixels (4096x4096)`);
+export function tooManyPixels(path: string, limit = MAX_PIXELS): InputError {
+  const side = Math.sqrt(limit);
+  return new InputError(`${path}: the picture is larger than the limit of ${limit} pixels (${side}x${side})`);
 }

@@ -1,16 +1,18 @@
+import type { ColourCoding } from './colour-coding.js';
 import type { NutStream } from './nut.js';
 import type { Chroma, Picture } from './picture.js';
 
 /** FFmpeg passes these on as they are, and converts any other to the nearest of them. */
-export const PIXEL_FORMATS = 'gray|gray16le|yuv420p|yuvj420p|yuv444p|yuvj444p|yuv444p16le';
+export const PIXEL_FORMATS = 'gray|gray16le|yuv420p|yuvj420p|yuv420p10le|yuv444p|yuvj444p|yuv444p16le';
 
 /** By their tags in NUT. `chromaStep` is how many pixels share a chroma sample, each way. */
-const LAYOUTS: Readonly<Record<string, { deep: boolean; chromaStep?: number }>> = {
-  Y800: { deep: false },
-  'Y1\0\x10': { deep: true },
-  I420: { deep: false, chromaStep: 2 },
-  '444P': { deep: false, chromaStep: 1 },
-  'Y3\0\x10': { deep: true, chromaStep: 1 },
+const LAYOUTS: Readonly<Record<string, { bits: number; chromaStep?: number }>> = {
+  Y800: { bits: 8 },
+  'Y1\0\x10': { bits: 16 },
+  I420: { bits: 8, chromaStep: 2 },
+  'Y3\x0b\x0a': { bits: 10, chromaStep: 2 },
+  '444P': { bits: 8, chromaStep: 1 },
+  'Y3\0\x10': { bits: 16, chromaStep: 1 },
 };
 
 /** The memory that every frame of a stream is read into. */
@@ -20,17 +22,22 @@ export class RawFrame {
   private readonly chroma: Chroma | undefined;
   private readonly storedChroma: Uint8Array | Uint16Array;
   private readonly byteChroma: Uint8Array;
+  private readonly bits: number;
 
-  constructor(private readonly stream: NutStream) {
+  constructor(
+    private readonly stream: NutStream,
+    private readonly coding: ColourCoding,
+  ) {
     const { tag, width, height } = stream;
     const layout = LAYOUTS[tag];
     if (!layout) throw new Error(`FFmpeg sent the unexpected pixel format ${JSON.stringify(tag)}`);
-    const { deep, chromaStep } = layout;
+    const { bits, chromaStep } = layout;
+    this.bits = bits;
     const size = chromaStep
       ? { width: Math.ceil(width / chromaStep), height: Math.ceil(height / chromaStep) }
       : undefined;
     const chromaArea = size ? size.width * size.height : 0;
-    const samples = new (deep ? Uint16Array : Uint8Array)(width * height + 2 * chromaArea);
+    const samples = new (bits > 8 ? Uint16Array : Uint8Array)(width * height + 2 * chromaArea);
     this.bytes = new Uint8Array(samples.buffer);
     this.luma = samples.subarray(0, width * height);
     this.storedChroma = samples.subarray(width * height);
@@ -43,8 +50,11 @@ export class RawFrame {
   }
 
   toPicture(timeSeconds: number): Picture {
-    const { stream, luma, chroma, storedChroma, byteChroma } = this;
-    if (storedChroma !== byteChroma) for (let i = 0; i < byteChroma.length; i++) byteChroma[i] = storedChroma[i]! >> 8;
-    return { width: stream.width, height: stream.height, timeSeconds, luma, chroma };
+    const { stream, luma, chroma, storedChroma, byteChroma, coding, bits } = this;
+    if (bits === 10) {
+      for (let i = 0; i < luma.length; i++) luma[i]! <<= 6;
+      for (let i = 0; i < byteChroma.length; i++) byteChroma[i] = Math.min(255, (storedChroma[i]! + 2) >> 2);
+    } else if (bits === 16) for (let i = 0; i < byteChroma.length; i++) byteChroma[i] = storedChroma[i]! >> 8;
+    return { width: stream.width, height: stream.height, timeSeconds, luma, chroma, coding };
   }
 }

@@ -1,10 +1,15 @@
 import { InputError } from '../core/errors.js';
-import { MAX_PIXELS, type Picture, type PictureSource, type Size, tooManyPixels } from './picture.js';
+import { MAX_PHOTO_PIXELS, MAX_PIXELS, type Picture, type PictureSource, type Size, tooManyPixels } from './picture.js';
 import { VideoFile } from './video-file.js';
 
 /** sharp reads neither BMP nor Netpbm. */
 const READ_BY_FFMPEG = /\.(bmp|pgm|ppm)$/i;
+const HEIC = /\.hei[cf]$/i;
+const HEIC_ADVICE =
+  'export it as JPEG, or run "heif-convert IN.heic OUT.jpg" (on macOS, "sips -s format jpeg IN.heic --out OUT.jpg")';
 const SAMPLES_AT_ONCE = 3_000_000;
+/** Behind what is transparent. White and black drones both stand out from it. */
+const BACKDROP = '#b0b0b0';
 
 /** Every page of every file as one recording. Stills have no timestamps, so they are evenly spaced. */
 export class Stills implements PictureSource {
@@ -14,6 +19,7 @@ export class Stills implements PictureSource {
   constructor(
     private readonly paths: readonly string[],
     readonly frameRateHz: number,
+    private readonly isThermal: boolean,
   ) {
     this.frameCount = paths.length;
   }
@@ -42,20 +48,24 @@ export class Stills implements PictureSource {
     sharp.cache(false);
     try {
       const header = await sharp(path, { limitInputPixels: false }).metadata();
-      const { width, height, pages = 1, depth, channels, orientation = 1 } = header;
-      if (width * height > MAX_PIXELS) throw tooManyPixels(path);
-      if (depth !== 'uchar' && depth !== 'ushort') {
-        throw new InputError(`${path}: has samples of type ${depth}; save it as unsigned 8-bit or 16-bit`);
+      const { width, height, pages = 1, channels, orientation = 1 } = header;
+      const limit = this.isThermal ? MAX_PIXELS : MAX_PHOTO_PIXELS;
+      if (width * height > limit) throw tooManyPixels(path, limit);
+      if (header.depth !== 'uchar' && header.depth !== 'ushort') {
+        throw new InputError(`${path}: has samples of type ${header.depth}; save it as unsigned 8-bit or 16-bit`);
       }
       this.frameCount += pages - 1;
       const colour = channels >= 3;
+      // A profile would bend a thermal camera's numbers, but says what a photo's numbers mean.
+      const ignoreIcc = header.space !== 'cmyk' && (this.isThermal || !colour || !header.hasProfile);
+      const depth = ignoreIcc ? header.depth : 'uchar';
       const space = depth === 'ushort' ? (colour ? 'rgb16' : 'grey16') : colour ? 'srgb' : 'b-w';
       // Every opening walks all the pages, so many are taken at once. sharp can turn only one at a time.
       const pagesAtOnce = orientation > 1 ? 1 : Math.ceil(SAMPLES_AT_ONCE / (width * height * channels));
       for (let page = 0; page < pages; page += pagesAtOnce) {
         const count = Math.min(pagesAtOnce, pages - page);
-        const image = sharp(path, { page, pages: count, autoOrient: true, ignoreIcc: true, failOn: 'error' });
-        const raw = image.removeAlpha().toColourspace(space).raw({ depth });
+        const image = sharp(path, { page, pages: count, autoOrient: true, ignoreIcc, failOn: 'error' });
+        const raw = image.flatten({ background: BACKDROP }).toColourspace(space).raw({ depth });
         const { data, info } = await raw.toBuffer({ resolveWithObject: true });
         const samples = depth === 'ushort' ? new Uint16Array(data.buffer, data.byteOffset, data.length / 2) : data;
         const size = { width: info.width, height: info.height / count };
@@ -66,6 +76,8 @@ export class Stills implements PictureSource {
       }
     } catch (error) {
       if (error instanceof InputError) throw error;
+      // sharp's own builds leave the HEVC decoder out.
+      if (HEIC.test(path)) throw new InputError(`${path}: HEIC cannot be read; ${HEIC_ADVICE}`);
       throw new InputError(
         `${path}: cut off, or not a picture that can be read (${(error as Error).message.split('\n')[0]})`,
       );

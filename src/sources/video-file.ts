@@ -1,4 +1,5 @@
 import { ByteReader, EndOfStream } from './byte-reader.js';
+import { codingOf } from './colour-coding.js';
 import type { Ffmpeg } from './ffmpeg.js';
 import { MediaInput } from './media-input.js';
 import { NutReader } from './nut.js';
@@ -45,7 +46,7 @@ export class VideoFile implements PictureSource {
       this.durationSeconds = input.durationSeconds;
       this.frameRateHz = input.frameRateHz;
       this.hasSoundtrack = input.soundRateHz !== undefined;
-      const raw = new RawFrame(stream);
+      const raw = new RawFrame(stream, codingOf(input.sentStream));
       for (;;) {
         const seconds = await nut.readFrame(raw.bytes);
         this.startSeconds ??= seconds;

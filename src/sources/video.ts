@@ -4,6 +4,7 @@ import { type Colouring, GreyConverter } from './false-colour.js';
 import { inspect, isStill, listStills } from './files.js';
 import type { Picture, PictureSource, Size } from './picture.js';
 import { Stills } from './stills.js';
+import { ColourConverter } from './true-colour.js';
 import { VideoFile } from './video-file.js';
 
 export type { Colouring } from './false-colour.js';
@@ -12,6 +13,8 @@ export { type VideoFormat, writeVideo } from './write-video.js';
 export const DEFAULT_FRAME_RATE_HZ = 30;
 
 export interface VideoOptions {
+  /** Worked out from the content if left out. A thermal camera's frames are grey; a colour camera's keep their colour. */
+  readonly sensor?: 'thermal' | 'visible' | undefined;
   /** The rate of stills, which have no timestamps. A video file's own timestamps always hold. */
   readonly frameRateHz?: number | undefined;
   /** Aborting ends the decoder even while it waits for data. */
@@ -21,6 +24,7 @@ export interface VideoOptions {
 /** Can be iterated once. A frame's pixels last until the next is asked for. */
 export interface Video extends Size, AsyncIterable<Frame> {
   readonly kind: 'video' | 'stills';
+  readonly sensor: 'thermal' | 'visible';
   /** From the content. A video that starts grey or black changes this when colour appears. */
   readonly colouring: Colouring;
   /** As the file declares them, if it does. The rate is an average: use each frame's time. */
@@ -39,13 +43,23 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
   const { pictures } = source;
   const first = (await pictures.next()).value as Picture;
   const { width, height } = first;
-  const converter = new GreyConverter();
-  const firstPixels = converter.convert(first);
+  const grey = new GreyConverter();
+  if (options.sensor !== 'visible') grey.convert(first);
+  const sensor = options.sensor ?? (grey.colouring === 'natural colour' ? 'visible' : 'thermal');
+  const colour = sensor === 'visible' ? new ColourConverter(first) : undefined;
+  const toFrame = (picture: Picture, index: number): Frame => ({
+    index,
+    timeSeconds: picture.timeSeconds,
+    width,
+    height,
+    ...(colour ? colour.convert(picture) : { pixels: grey.convert(picture) }),
+  });
   const close = async (): Promise<void> => void (await pictures.return());
   return {
     kind: source instanceof Stills ? 'stills' : 'video',
+    sensor,
     get colouring(): Colouring {
-      return converter.colouring;
+      return colour ? 'natural colour' : grey.colouring;
     },
     width,
     height,
@@ -57,9 +71,9 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
     async *[Symbol.asyncIterator](): AsyncGenerator<Frame, void> {
       let index = 0;
       try {
-        yield { index, timeSeconds: 0, width, height, pixels: firstPixels };
+        yield toFrame(first, index);
         for await (const picture of pictures) {
-          yield { index: ++index, timeSeconds: picture.timeSeconds, width, height, pixels: converter.convert(picture) };
+          yield toFrame(picture, ++index);
         }
       } finally {
         await close();
@@ -70,12 +84,12 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
 
 async function openSource(
   path: string,
-  { frameRateHz = DEFAULT_FRAME_RATE_HZ, signal }: VideoOptions,
+  { frameRateHz = DEFAULT_FRAME_RATE_HZ, signal, sensor }: VideoOptions,
 ): Promise<PictureSource> {
   if (!(frameRateHz > 0 && Number.isFinite(frameRateHz))) throw new InputError('the frame rate must be above 0');
   if ((await inspect(path)) === 'file')
-    return isStill(path) ? new Stills([path], frameRateHz) : new VideoFile(path, signal);
+    return isStill(path) ? new Stills([path], frameRateHz, sensor === 'thermal') : new VideoFile(path, signal);
   const stills = await listStills(path);
   if (stills.length === 0) throw new InputError(`${path}: the folder holds no recording`);
-  return new Stills(stills, frameRateHz);
+  return new Stills(stills, frameRateHz, sensor === 'thermal');
 }

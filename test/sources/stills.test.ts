@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { findRecordings } from '../../src/sources/files.js';
+import { openVideo } from '../../src/sources/video.js';
 import { encode, paint, readAll, scratchFolder } from './media.js';
 
 const at = scratchFolder();
@@ -42,7 +43,9 @@ describe('a still', () => {
     const whole = readFileSync(await save('whole.png', flat(9, 900, 900)));
     writeFileSync(at('cut.png'), whole.subarray(0, whole.length / 2));
     await expect(readAll(at('cut.png'))).rejects.toThrow('cut.png: cut off');
-    await expect(readAll(await save('huge.jpg', flat(9, 4200, 4200)))).rejects.toThrow('limit');
+    await expect(openVideo(await save('huge.jpg', flat(9, 4200, 4200)), { sensor: 'thermal' })).rejects.toThrow(
+      'limit',
+    );
   });
 });
 
