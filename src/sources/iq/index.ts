@@ -1,0 +1,3 @@
+export { openIq } from './open.js';
+export { looksLikeIq, mainFileOf } from './recognise.js';
+export type { IqOptions, IqSource } from './source.js';

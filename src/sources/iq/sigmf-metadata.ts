@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { InputError } from '../../core/errors.js';
+import { type ByteRange, readRange } from './stored-samples.js';
+
+export const MAX_METADATA_BYTES = 32 * 2 ** 20;
+export const MAX_METADATA_DEPTH = 64;
+export const MAX_CHANNELS = 64;
+
+const count = z.int().nonnegative();
+const schema = z.looseObject({
+  global: z.looseObject({
+    'core:datatype': z.string().optional(),
+    'core:sample_rate': z.number().optional(),
+    'core:num_channels': z.int().min(1).max(MAX_CHANNELS).optional(),
+    'core:offset': count.optional(),
+    'core:trailing_bytes': count.optional(),
+    'core:dataset': z.string().optional(),
+    'core:metadata_only': z.boolean().optional(),
+    'core:sha512': z.string().optional(),
+  }),
+  captures: z
+    .array(
+      z.looseObject({
+        'core:sample_start': count.default(0),
+        'core:global_index': count.optional(),
+        'core:header_bytes': count.optional(),
+        'core:frequency': z.number().optional(),
+        'core:datetime': z.string().optional(),
+      }),
+    )
+    .default([]),
+  annotations: z.array(z.looseObject({ 'core:sample_start': count })).default([]),
+});
+
+/** The fields that Lapwing reads are typed; all others are kept as they came. */
+export type SigmfMetadata = z.infer<typeof schema>;
+
+/** Metadata for samples that come with none. */
+export function describeSamples(
+  datatype: string,
+  rateHz: number,
+  centreHz: number | undefined,
+  channels = 1,
+): SigmfMetadata {
+  return {
+    global: {
+      'core:version': '1.2.0',
+      'core:datatype': datatype,
+      'core:sample_rate': rateHz,
+      'core:num_channels': channels,
+    },
+    captures: [{ 'core:sample_start': 0, 'core:frequency': centreHz }],
+    annotations: [],
+  };
+}
+
+export async function readMetadata(path: string, range: ByteRange): Promise<SigmfMetadata> {
+  if (range.byteCount > MAX_METADATA_BYTES) {
+    throw new InputError(`${path}: the metadata is over the limit of ${MAX_METADATA_BYTES / 2 ** 20} MiB`);
+  }
+  const text = new TextDecoder().decode(await readRange(path, range));
+  if (nestsTooDeep(text)) throw new InputError(`${path}: the metadata nests over ${MAX_METADATA_DEPTH} levels deep`);
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    const cause = (error as Error).message.replace(/[^ -~]+/g, ' ');
+    throw new InputError(`${path}: SigMF metadata must be JSON in UTF-8 (${cause})`);
+  }
+  const { data, error } = schema.safeParse(json);
+  if (data) return data;
+  const { path: field, message } = error.issues[0]!;
+  throw new InputError(`${path}: not SigMF metadata: ${field.join('.') || 'the top level'}: ${message}`);
+}
+
+function nestsTooDeep(json: string): boolean {
+  let [depth, inString] = [0, false];
+  for (let at = 0; at < json.length && depth <= MAX_METADATA_DEPTH; at++) {
+    const letter = json[at];
+    if (letter === '"') inString = !inString;
+    else if (inString) at += letter === '\\' ? 1 : 0;
+    else if (letter === '[' || letter === '{') depth++;
+    else if (letter === ']' || letter === '}') depth--;
+  }
+  return depth > MAX_METADATA_DEPTH;
+}
+
+/** SigMF counts samples from `core:offset`. Some writers count from 0 regardless, which their first capture shows. */
+export function firstIndexOf({ global, captures }: SigmfMetadata): number {
+  const offset = global['core:offset'] ?? 0;
+  return (captures[0]?.['core:sample_start'] ?? offset) >= offset ? offset : 0;
+}
