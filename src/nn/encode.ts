@@ -7,7 +7,7 @@ import {
   GraphProtoSchema,
   type ModelProto,
   ModelProtoSchema,
-  type TensorProtoSchema,
+  TensorProtoSchema,
   type ValueInfoProtoSchema,
 } from 'onnx-buf';
 import { type Attribute, type Graph, type Literal, sizeOf, type Value, type Weights } from './graph.js';
@@ -16,9 +16,10 @@ import { prune } from './prune.js';
 const IR_VERSION = 8n;
 const OPERATOR_SET = 18n;
 
-/** Weights are stored in the model when given, and are inputs to it otherwise. */
-export function encode(graph: Graph, outputs: Readonly<Record<string, Value>>, weights?: Weights): ModelProto {
+/** Weights that are given are stored in the model. For training, the others are inputs to it. */
+export function encode(graph: Graph, outputs: Readonly<Record<string, Value>>, weights: Weights): ModelProto {
   const declared = [...graph.weights.values()].map(({ value }) => value);
+  const isInput = ({ name }: Value): boolean => graph.mode === 'training' && !weights.has(name);
   const taken = Object.keys(outputs).find((name) => graph.inputs.has(name) || graph.weights.has(name));
   if (taken !== undefined) throw new RangeError(`the output ${taken} has the name of an input or a weight`);
   const whole = create(GraphProtoSchema, {
@@ -32,15 +33,19 @@ export function encode(graph: Graph, outputs: Readonly<Record<string, Value>>, w
       })),
       ...Object.entries(outputs).map(([name, value]) => ({ opType: 'Identity', input: [value.name], output: [name] })),
     ],
-    input: [...graph.inputs.values(), ...(weights ? [] : declared)].map((value) => describe(value.name, value)),
+    input: [...graph.inputs.values(), ...declared.filter(isInput)].map((value) => describe(value.name, value)),
     output: Object.entries(outputs).map(([name, value]) => describe(name, value)),
-    initializer: weights ? declared.map((value) => ({ name: value.name, ...stored(value, weights) })) : [],
   });
+  const needed = prune(whole, Object.keys(outputs));
+  const read = new Set(needed.node.flatMap(({ input }) => input));
+  const initializer = declared
+    .filter((value) => read.has(value.name) && !isInput(value))
+    .map((value) => create(TensorProtoSchema, { name: value.name, ...stored(value, weights) }));
   return create(ModelProtoSchema, {
     irVersion: IR_VERSION,
     opsetImport: [{ domain: '', version: OPERATOR_SET }],
     producerName: 'lapwing',
-    graph: prune(whole, Object.keys(outputs)),
+    graph: { ...needed, initializer },
   });
 }
 
@@ -69,9 +74,10 @@ function attribute(name: string, value: Attribute): MessageInitShape<typeof Attr
 
 function describe(name: string, { graph, shape }: Value): MessageInitShape<typeof ValueInfoProtoSchema> {
   // Each batch axis has its own name, because the networks of one file run at different batch sizes.
+  const free = graph.hasFreeSize && shape.length === 4 ? ['batch', undefined, 'height', 'width'] : ['batch'];
   const dim = shape.map((length, axis) =>
-    axis === 0 && graph.mode === 'inference'
-      ? { value: { case: 'dimParam' as const, value: `${name}_batch` } }
+    free[axis] && graph.mode === 'inference'
+      ? { value: { case: 'dimParam' as const, value: `${name}_${free[axis]}` } }
       : { value: { case: 'dimValue' as const, value: BigInt(length) } },
   );
   return { name, type: { value: { case: 'tensorType', value: { elemType: DataType.FLOAT, shape: { dim } } } } };

@@ -48,6 +48,16 @@ export function sameShape(a: Shape, b: Shape): boolean {
   return a.length === b.length && a.every((length, axis) => length === b[axis]);
 }
 
+export interface GraphOptions {
+  /**
+   * How training stores images. `batch-last`, the default, is the faster for small pictures in large batches on a CPU.
+   * `batch-first` is for large pictures, depthwise convolutions and graphics cards.
+   */
+  readonly layout?: 'batch-last' | 'batch-first' | undefined;
+  /** Says by its name whether a weight keeps its starting value. A frozen batch norm keeps its statistics too. */
+  readonly frozen?: ((weightName: string) => boolean) | undefined;
+}
+
 /** Records the ONNX operations of a network as its description runs, and how to differentiate them. */
 export class Graph {
   readonly operations: Operation[] = [];
@@ -60,11 +70,17 @@ export class Graph {
   readonly measurements: { weight: Value; measured: Value }[] = [];
   /** Of the convolutions and matrix products so far. */
   multiplyAdds = 0;
+  /** Whether images of any height and width will run at inference. */
+  hasFreeSize = false;
+  readonly isBatchLast: boolean;
 
   constructor(
     readonly mode: 'training' | 'inference',
     readonly batchSize = 1,
-  ) {}
+    private readonly options: GraphOptions = {},
+  ) {
+    this.isBatchLast = mode === 'training' && options.layout !== 'batch-first';
+  }
 
   /** `shape` is that of one sample. `rows` is for a training input that has more or fewer rows than the batch. */
   input(name: string, shape: Shape, rows = this.batchSize): Value {
@@ -74,8 +90,19 @@ export class Graph {
     return value;
   }
 
+  /** An image input whose height and width are free at inference. The network must not reshape or slice it. */
+  picture(name: string, shape: Shape): Value {
+    this.hasFreeSize = this.mode === 'inference';
+    return this.input(name, shape);
+  }
+
+  isFrozen(weightName: string): boolean {
+    return this.options.frozen?.(weightName) ?? false;
+  }
+
   /** Asking for a name twice shares the weight. */
-  weight(name: string, shape: Shape, initialiser: Initialiser, learns = true): Value {
+  weight(name: string, shape: Shape, initialiser: Initialiser, mayLearn = true): Value {
+    const learns = mayLearn && !this.isFrozen(name);
     const weight = this.weights.get(name) ?? { value: { graph: this, name, shape, learns }, initialiser };
     assertShape(weight.value, shape);
     this.weights.set(name, weight);
@@ -93,9 +120,14 @@ export class Graph {
   }
 
   /** Appends one ONNX operation, through which no gradient flows until `differentiable` says how. */
-  emit(type: string, inputs: readonly Value[], shape: Shape, attributes: Operation['attributes'] = {}): Value {
+  emit(
+    type: string,
+    inputs: readonly (Value | undefined)[],
+    shape: Shape,
+    attributes: Operation['attributes'] = {},
+  ): Value {
     const output = `%${this.operations.length}`;
-    this.operations.push({ type, inputs: inputs.map(({ name }) => name), output, attributes });
+    this.operations.push({ type, inputs: inputs.map((input) => input?.name ?? ''), output, attributes });
     return { graph: this, name: output, shape, learns: false };
   }
 }

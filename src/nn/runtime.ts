@@ -12,8 +12,17 @@ export function runtime(): typeof OnnxRuntime {
   return createRequire(import.meta.url)('onnxruntime-node');
 }
 
-export function startSession(model: ModelProto, threads: number): Promise<OnnxRuntime.InferenceSession> {
+/** `gpu` is any graphics card that WebGPU reaches, through Vulkan, Metal or Direct3D. */
+export const DEVICES = ['cpu', 'gpu'] as const;
+export type Device = (typeof DEVICES)[number];
+
+export function startSession(
+  model: ModelProto,
+  threads: number,
+  device: Device = 'cpu',
+): Promise<OnnxRuntime.InferenceSession> {
   return runtime().InferenceSession.create(toBinary(ModelProtoSchema, model), {
+    executionProviders: [device === 'gpu' ? JSON.parse(process.env.LAPWING_EP ?? '{"name":"webgpu"}') : 'cpu'],
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     logSeverityLevel: LOG_FATAL_ONLY,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/random.js';
-import { sizeOf } from '../../src/nn/graph.js';
+import { type GraphOptions, sizeOf } from '../../src/nn/graph.js';
 import * as nn from '../../src/nn/index.js';
 import { compileStep, startingWeights } from '../../src/nn/training/step.js';
 
@@ -24,8 +24,8 @@ async function compile(graph: nn.Graph, loss: nn.Value) {
 }
 
 /** Compares the gradient of a random projection of the output with central differences, for every weight. */
-async function check(build: Build) {
-  const graph = new nn.Graph('training', 3);
+async function check(build: Build, options?: GraphOptions) {
+  const graph = new nn.Graph('training', 3, options);
   const variable = (...shape: number[]) => {
     // Spaced apart, and away from zero, so that no nudge crosses a kink of max, ReLU or abs.
     const offset = 0.011 * (graph.weights.size + 1);
@@ -70,6 +70,12 @@ const CASES: Record<string, Build> = {
   maximum: (v) => nn.maximum(v(3, 4), v(3, 4)),
   relu: (v) => nn.relu(v(3, 4)),
   sigmoid: (v) => nn.sigmoid(v(3, 4)),
+  silu: (v) => nn.silu(v(3, 4)),
+  log: (v) => nn.log(positive(v(3, 4))),
+  minimum: (v) => nn.minimum(v(3, 4), v(3, 4)),
+  upsample: (v) => nn.upsample(v(2, 2, 3, 2)),
+  downsample: (v) => nn.downsample(v(2, 2, 5, 4)),
+  'downsample to one cell': (v) => nn.downsample(v(2, 2, 1, 2)),
   tanh: (v) => nn.tanh(v(3, 4)),
   exp: (v) => nn.exp(v(3, 4)),
   sqrt: (v) => nn.sqrt(positive(v(3, 4))),
@@ -117,15 +123,28 @@ const CONVOLUTIONS: Omit<nn.ConvOptions, 'channels'>[] = [
   { kernel: [1, 3], stride: [1, 4] },
 ];
 
+const BATCH_FIRST = { layout: 'batch-first' } as const;
+
 describe('gradients match finite differences', () => {
   test.each(Object.entries(CASES))('%s', (_, build) => check(build));
 
   describe.each(CONVOLUTIONS)('conv %j', (options) => {
     const convolve = (x: nn.Value) => nn.conv(x, 'conv', { channels: 3, ...options });
     test('inside a network', () => check((v) => convolve(v(2, 2, 5, 6))));
+    test.each([3, 'depthwise'] as const)('batch first, to %s channels', (channels) =>
+      check((v) => nn.conv(v(2, 2, 5, 6), 'conv', { channels, ...options }), BATCH_FIRST),
+    );
     test('on a single row', () => check((v) => convolve(v(2, 2, options.kernel === 2 ? 2 : 1, 6))));
     test('as a first layer', () => check((_, graph) => convolve(noise(graph, [2, 2, 6, 5]))));
   });
+
+  test('batchNorm, batch first', () => check((v) => nn.batchNorm(v(3, 2, 3, 2), 'norm'), BATCH_FIRST));
+
+  test('through frozen layers', () =>
+    check((v) => nn.batchNorm(nn.conv(v(3, 2, 4, 4), 'old.conv', { channels: 3 }), 'old.norm'), {
+      ...BATCH_FIRST,
+      frozen: (name) => name.startsWith('old.'),
+    }));
 
   test('conv as a first layer over several tiles', () =>
     check((_, graph) => nn.conv(noise(graph, [16, 24, 9, 9]), 'conv', { channels: 2, bias: false })));

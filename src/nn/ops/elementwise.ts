@@ -61,6 +61,10 @@ export function maximum(a: Value, b: Operand): Value {
   });
 }
 
+export function minimum(a: Value, b: Operand): Value {
+  return sub(a, relu(sub(a, b)));
+}
+
 /** 1 or 0. A ramp this steep is a step, and runs several times faster than Sign or a comparison. */
 function isPositive(x: Value): Value {
   return x.graph.emit('HardSigmoid', [x], x.shape, { alpha: { float: 1e30 }, beta: { float: 0 } });
@@ -72,6 +76,23 @@ export function relu(x: Value): Value {
 
 export function sigmoid(x: Value): Value {
   return unary('Sigmoid', x, (dy, _, y) => mul(dy, sub(y, mul(y, y))));
+}
+
+export function silu(operand: Value): Value {
+  return inEitherLayout([operand], (x) => {
+    const gate = x.graph.emit('Sigmoid', [x], x.shape);
+    const y = x.graph.emit('Mul', [x, gate], x.shape);
+    return differentiable(y, [x], (dy) => [mul(dy, sub(add(gate, y), mul(gate, y)))]);
+  });
+}
+
+export function log(x: Value): Value {
+  return unary('Log', x, (dy, input) => div(dy, input));
+}
+
+/** The same numbers, with no gradient passing through. */
+export function detach(x: Value): Value {
+  return x.graph.emit('Identity', [x], x.shape);
 }
 
 export function tanh(x: Value): Value {

@@ -29,6 +29,13 @@ export function max(x: Value, axes?: Axes, options?: ReduceOptions): Value {
   });
 }
 
+/** Over every axis but axis 1. Runs of memory are summed first, which every device does fastest. */
+export function sumOfChannels(x: Value): Value {
+  const [outer, channels] = x.shape as [number, number];
+  const runs = sum(view(x, [outer * channels, sizeOf(x.shape.slice(2))]), [1]);
+  return outer === 1 ? runs : sum(view(runs, [outer, channels]), [0]);
+}
+
 /** Undoes broadcasting: sums over the axes along which `shape` was stretched to that of `x`. */
 export function sumTo(x: Value, shape: Shape): Value {
   if (sameShape(x.shape, shape)) return x;

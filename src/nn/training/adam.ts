@@ -30,7 +30,10 @@ export class Adam {
   private readonly slots: { value: Value; offset: number; bytes: number }[] = [];
   private readonly regionBytes: number = 0;
 
-  constructor(values: readonly Value[]) {
+  constructor(
+    values: readonly Value[],
+    private readonly pace: (weightName: string) => number = () => 1,
+  ) {
     const module = new WebAssembly.Module(readFileSync(new URL('../../../dist/nn.wasm', import.meta.url)));
     this.kernels = new WebAssembly.Instance(module).exports as unknown as Kernels;
     for (const value of values) {
@@ -55,8 +58,9 @@ export class Adam {
     for (const { value, offset, bytes } of this.slots) {
       if (!value.learns) continue;
       const arrays = [WEIGHTS, GRADIENTS, MEANS, SQUARES].map((region) => region * this.regionBytes + offset);
-      const shrink = value.shape.length > 1 ? 1 - learningRate * weightDecay : 1;
-      this.kernels.adam(...arrays, bytes, gradientScale, BETA1, BETA2, stepSize, EPSILON * correction, shrink);
+      const pace = this.pace(value.name);
+      const shrink = value.shape.length > 1 ? 1 - pace * learningRate * weightDecay : 1;
+      this.kernels.adam(...arrays, bytes, gradientScale, BETA1, BETA2, pace * stepSize, EPSILON * correction, shrink);
     }
   }
 

@@ -4,7 +4,8 @@ import { Random } from '../../core/random.js';
 import { encode } from '../encode.js';
 import { assertRank, type Graph, sizeOf, type Value, type Weights } from '../graph.js';
 import { add } from '../ops/elementwise.js';
-import { runtime, startSession } from '../runtime.js';
+import { concat, view } from '../ops/shape.js';
+import { type Device, runtime, startSession } from '../runtime.js';
 import { gradientsOf } from './gradients.js';
 
 export type Batch = Readonly<Record<string, Float32Array>>;
@@ -20,43 +21,52 @@ export interface Step {
 }
 
 /** Each weight has its own stream, so that adding a layer leaves the others' starting values alone. */
-export function startingWeights(graph: Graph, seed: number): Weights {
+export function startingWeights(graph: Graph, seed: number, given?: Weights): Weights {
   return new Map(
     [...graph.weights].map(([name, { value, initialiser }]) => {
       const random = new Random(seed, ...Buffer.from(name));
-      return [name, new Float32Array(sizeOf(value.shape)).map((_, index) => initialiser(random, index))];
+      return [
+        name,
+        given?.get(name) ?? new Float32Array(sizeOf(value.shape)).map((_, index) => initialiser(random, index)),
+      ];
     }),
   );
 }
 
-/** The step keeps reading `weights` and writing `gradients` in place. */
+/** The step keeps reading `weights` and writing `gradients` in place. Frozen weights are read once, now. */
 export async function compileStep(
   graph: Graph,
   terms: Readonly<Record<string, Value>>,
   { weights, gradients }: { readonly weights: Weights; readonly gradients: Weights },
   threads: number,
+  device?: Device,
 ): Promise<Step> {
-  const outputs: Record<string, Value> = {};
-  const fetches: Record<string, Tensor> = {};
+  const results: { value: Value; data: Float32Array }[] = [];
   function fetchInto(data: Float32Array, value: Value): Float32Array {
-    const name = `%output${Object.keys(outputs).length}`;
-    outputs[name] = value;
-    fetches[name] = tensor(value, data);
+    results.push({ value, data });
     return data;
   }
   const losses = Object.entries(terms).map(([name, term]) => {
     assertRank(term, 0, `the loss term ${name}`);
     return { name, data: fetchInto(new Float32Array(1), term) };
   });
+  const total = Object.values(terms).reduce((a, b) => add(a, b));
+  const found = gradientsOf(total);
   const measurements = graph.measurements.map(({ weight, measured }) => ({
     name: weight.name,
     measured: fetchInto(new Float32Array(sizeOf(weight.shape)), measured),
   }));
-  const total = Object.values(terms).reduce((a, b) => add(a, b));
-  for (const [name, gradient] of gradientsOf(total)) fetchInto(gradients.get(name)!, gradient);
+  for (const [name, gradient] of found) fetchInto(gradients.get(name)!, gradient);
+  // A graphics card is waited for once for each output, so all results come back as one.
+  const packed = concat(
+    results.map(({ value }) => view(value, [sizeOf(value.shape)])),
+    0,
+  );
+  const packedData = new Float32Array(packed.shape[0]!);
+  const fetches = { '%results': tensor(packed, packedData) };
 
-  const model = encode(graph, outputs);
-  const session = await startSession(model, threads);
+  const model = encode(graph, { '%results': packed }, new Map([...weights].filter(([name]) => graph.isFrozen(name))));
+  const session = await startSession(model, threads, device);
   const masks = graph.dropoutMasks.map(({ mask, rate }) => ({
     mask,
     rate,
@@ -77,6 +87,11 @@ export async function compileStep(
       for (const name of session.inputNames)
         feeds[name] = bound.get(name) ?? tensor(graph.inputs.get(name)!, batch[name]);
       await session.run(feeds, fetches);
+      let at = 0;
+      for (const { data } of results) {
+        data.set(packedData.subarray(at, at + data.length));
+        at += data.length;
+      }
       return Object.fromEntries(losses.map(({ name, data }) => [name, data[0]!]));
     },
     release: () => session.release(),

@@ -4,7 +4,8 @@ import { ModelProtoSchema } from 'onnx-buf';
 import { InputError } from '../../core/errors.js';
 import { sum } from '../../core/numbers.js';
 import { Random } from '../../core/random.js';
-import { Graph, type Value, type Weights } from '../graph.js';
+import { Graph, type GraphOptions, type Value, type Weights } from '../graph.js';
+import type { Device } from '../runtime.js';
 import { Adam } from './adam.js';
 import { resume, writeCheckpoint } from './checkpoint.js';
 import { type Batch, compileStep, type Step, startingWeights } from './step.js';
@@ -15,7 +16,7 @@ const AVERAGING_RATE = 0.02;
 /** Sets the dropout masks' random numbers apart from the batch's. */
 const DROPOUT_STREAM = 1;
 
-export interface TrainOptions {
+export interface TrainOptions extends GraphOptions {
   /** Named scalar terms, which are summed. */
   readonly loss: (graph: Graph) => Record<string, Value>;
   /** The inputs for one step. It must depend on its arguments alone, or a resumed run will differ. */
@@ -24,11 +25,14 @@ export interface TrainOptions {
   readonly steps: number;
   /** The peak: the rate climbs to it over the first 5% of the steps, then falls along a cosine. */
   readonly learningRate: number;
+  /** Multiplies the learning rate of a weight, by its name. */
+  readonly pace?: ((weightName: string) => number) | undefined;
   readonly weightDecay?: number;
   /** A longer gradient is scaled down to this length. */
   readonly maxGradientNorm?: number;
   readonly seed: number;
   readonly threads?: number;
+  readonly device?: Device | undefined;
   /** Weights to start from. Any that it lacks start at random. */
   readonly initial?: Weights;
   /** Resumed if it exists, and left in place at the end. */
@@ -59,22 +63,26 @@ export async function train(options: TrainOptions): Promise<Weights> {
   for (const [name, count] of Object.entries({ batchSize, steps, threads })) {
     if (!Number.isInteger(count) || count < 1) throw new InputError(`${name} must be a whole number above 0`);
   }
-  const graph = new Graph('training', batchSize);
+  const graph = new Graph('training', batchSize, options);
   const terms = options.loss(graph);
-  const adam = new Adam([...graph.weights.values()].map(({ value }) => value));
-  for (const [name, fresh] of startingWeights(graph, seed)) {
-    const start = options.initial?.get(name) ?? fresh;
-    if (start.length !== fresh.length) {
-      throw new InputError(`the starting weight ${name} has ${start.length} numbers, and needs ${fresh.length}`);
+  const adam = new Adam(
+    [...graph.weights.values()].map(({ value }) => value),
+    options.pace,
+  );
+  for (const [name, start] of startingWeights(graph, seed, options.initial)) {
+    const { length } = adam.weights.get(name)!;
+    if (start.length !== length) {
+      throw new InputError(`the starting weight ${name} has ${start.length} numbers, and needs ${length}`);
     }
     adam.weights.get(name)!.set(start);
   }
 
-  const compiled = await compileStep(graph, terms, adam, threads);
+  const compiled = await compileStep(graph, terms, adam, threads, options.device);
   try {
     const settings = createHash('sha256')
       .update(JSON.stringify([steps, seed, options.learningRate, weightDecay, maxGradientNorm, fingerprint]))
       .update(JSON.stringify(graph.dropoutMasks.map(({ rate }) => rate)))
+      .update(JSON.stringify([...graph.weights.keys()].map((name) => options.pace?.(name))))
       .update(toBinary(ModelProtoSchema, compiled.model))
       .update(adam.state)
       .digest('hex');
