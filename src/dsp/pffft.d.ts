@@ -3,6 +3,7 @@ declare module '@echogarden/pffft-wasm/simd' {
     /** Replaced when the memory grows. */
     readonly HEAPF32: Float32Array;
     _pffft_aligned_malloc(bytes: number): number;
+    _pffft_aligned_free(pointer: number): void;
     _pffft_new_setup(length: number, kind: number): number;
     _pffft_transform_ordered(setup: number, input: number, output: number, work: number, direction: number): void;
   }

@@ -5,11 +5,14 @@ type Kernel = (...values: number[]) => number;
 /** The exports of `kernels/`. Only this layer calls them; pointers and strides are in bytes. */
 export type Kernels = Readonly<
   Record<
+    | 'addResampled'
+    | 'addTurned'
     | 'bandPowers'
     | 'blend'
     | 'boostByDifference'
     | 'copyScaled'
     | 'decibels'
+    | 'digitise'
     | 'dualWindowContrast'
     | 'equalise'
     | 'extendEdges'

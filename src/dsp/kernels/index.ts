@@ -2,6 +2,7 @@
 // Kernels work four pixels at a time and may run up to three pixels into the right margin.
 export * from './contrast';
 export * from './intensity';
+export * from './mixing';
 export * from './morphology';
 export * from './motion';
 export * from './patch';
