@@ -7,6 +7,7 @@ export type Kernels = Readonly<
   Record<
     | 'addResampled'
     | 'addTurned'
+    | 'addWeighted'
     | 'bandPowers'
     | 'blend'
     | 'boostByDifference'
@@ -25,6 +26,7 @@ export type Kernels = Readonly<
     | 'localEntropy'
     | 'meanAndDeviation'
     | 'replaceWhereAbove'
+    | 'siftMode'
     | 'smallChange'
     | 'strongestPeaks'
     | 'widen8'

@@ -8,6 +8,7 @@ export * from './motion';
 export * from './patch';
 export * from './peaks';
 export * from './pyramid';
+export * from './sifting';
 export * from './spectrum';
 
 export function firstFreeByte(): usize {
