@@ -19,7 +19,11 @@ export interface Candidate extends Point {
 export class CandidateFinder {
   private readonly levels: Saliency[] = [];
 
-  constructor(private readonly settings: SaliencySettings) {}
+  /** Without `hasPolarity`, every candidate counts as bright. */
+  constructor(
+    private readonly settings: SaliencySettings,
+    private readonly hasPolarity = true,
+  ) {}
 
   /** The `most` strongest, strongest first. */
   find({ current, previous }: Views, most: number): Candidate[] {
@@ -31,7 +35,7 @@ export class CandidateFinder {
       const { mean, deviation } = spreadOf(map);
       const scale = 2 ** level;
       for (const peak of strongestPeaks(map, mean + 2 * deviation, Math.max(2, most >> level))) {
-        const polarity = polarityAt(picture, peak);
+        const polarity = this.hasPolarity ? polarityAt(picture, peak) : 1;
         found.push({ x: (peak.x + 0.5) * scale, y: (peak.y + 0.5) * scale, level, polarity, saliency: peak.value });
       }
     });

@@ -74,7 +74,7 @@ export class CameraDetector {
     const { views, sighted } = await this.tracker.advance(frame);
     const evidence: DroneEvidence[] = [];
     for (const track of sighted) {
-      if (!this.subjects.has(track)) this.subjects.set(track, new Subject(track, this.recipe.classifyBy));
+      if (!this.subjects.has(track)) this.subjects.set(track, new Subject(track, this.recipe.classifyBy, sensor));
       const subject = this.subjects.get(track)!;
       await subject.verdict.update(this.model.trackSession);
       const score = subject.alarmScore();

@@ -4,7 +4,7 @@ import { InputError } from '../core/errors.js';
 import { CAMERA_CLASSES, CAMERA_SENSORS, type CameraSensor } from '../core/evidence.js';
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
 import type { StreamSession } from './association.js';
-import { PREPROCESSING } from './patch.js';
+import { preprocessingFor } from './patch.js';
 import type { PatchSession } from './sighting.js';
 import type { TrackSession } from './verdict.js';
 
@@ -20,6 +20,7 @@ export interface StoredCameraModel extends Model {
 
 /** The networks that turn frames into tracks. */
 export interface TrackerModel {
+  readonly sensor: CameraSensor;
   readonly patchSession: PatchSession;
   /** Loaded when two tracks first compete for a sighting. */
   readonly streamSession: () => Promise<StreamSession>;
@@ -27,7 +28,6 @@ export interface TrackerModel {
 }
 
 export interface CameraModel extends TrackerModel {
-  readonly sensor: CameraSensor;
   readonly metadata: ModelMetadata;
   readonly trackSession: TrackSession;
 }
@@ -41,7 +41,7 @@ export async function readCameraModel(file?: string, wanted?: CameraSensor): Pro
   if (!sensor) {
     throw new InputError(`${path}: this is a model for ${kind}, not for a ${wanted ?? 'thermal or visible'} camera`);
   }
-  if (!isDeepStrictEqual(classes, CAMERA_CLASSES) || !isDeepStrictEqual(preprocessing, PREPROCESSING)) {
+  if (!isDeepStrictEqual(classes, CAMERA_CLASSES) || !isDeepStrictEqual(preprocessing, preprocessingFor(sensor))) {
     throw new InputError(
       `${path}: the model needs classes or preprocessing that this version of Lapwing does not have`,
     );
@@ -52,16 +52,17 @@ export async function readCameraModel(file?: string, wanted?: CameraSensor): Pro
 /** One model serves any number of detectors on its thread. */
 export async function loadCameraModel(path?: string, sensor?: CameraSensor): Promise<CameraModel> {
   const model = await readCameraModel(path, sensor);
-  const tracker = await startTrackerModel(model);
+  const tracker = await startTrackerModel(model, model.sensor);
   const trackSession = await model.session(['motionLogits', 'targetLogits']);
   const release = async (): Promise<void> => void (await Promise.all([tracker.release(), trackSession.release()]));
-  return { ...tracker, sensor: model.sensor, metadata: model.metadata, trackSession, release };
+  return { ...tracker, metadata: model.metadata, trackSession, release };
 }
 
-export async function startTrackerModel(model: Model): Promise<TrackerModel> {
+export async function startTrackerModel(model: Model, sensor: CameraSensor): Promise<TrackerModel> {
   const patchSession = await model.session(['classLogits', 'boxes', 'appearances']);
   let stream: Promise<StreamSession> | undefined;
   return {
+    sensor,
     patchSession,
     streamSession: () => (stream ??= model.session(['trajectoryCodes', 'measurementCodes'])),
     async release(): Promise<void> {

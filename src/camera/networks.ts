@@ -1,5 +1,5 @@
 // The camera's networks, described once for training and for export.
-import { CAMERA_CLASSES } from '../core/evidence.js';
+import { CAMERA_CLASSES, type CameraSensor } from '../core/evidence.js';
 import {
   add,
   batchNorm,
@@ -11,22 +11,30 @@ import {
   l2Normalise,
   lastStep,
   lstm,
+  mul,
   relu,
   type Value,
 } from '../nn/index.js';
 import {
   APPEARANCE_SIZE,
+  CLUTTER,
   CREDIBILITY_FEATURES,
   MOTION_FEATURES,
   PATCH_CLASSES,
   POSITION_SIZE,
   TRAJECTORY_LENGTH,
 } from './network-shapes.js';
-import { PATCH_SHAPE } from './patch.js';
+import { PATCH_SHAPE, PATCH_SIDE } from './patch.js';
+import { SENSOR_TRAITS } from './sensors.js';
 
-export function patchNetwork(graph: Graph): Record<'classLogits' | 'boxes' | 'appearances', Value> {
-  const layer = (input: Value, name: string, channels: number, stride: number): Value =>
-    batchNorm(conv(input, `patch.${name}`, { channels, kernel: 3, stride, bias: false }), `patch.${name}.norm`);
+function layer(input: Value, name: string, channels: number, stride: number): Value {
+  return batchNorm(conv(input, `patch.${name}`, { channels, kernel: 3, stride, bias: false }), `patch.${name}.norm`);
+}
+
+export function patchNetwork(
+  graph: Graph,
+  sensor: CameraSensor,
+): Record<'classLogits' | 'boxes' | 'appearances', Value> {
   const fine = relu(layer(graph.input('patches', PATCH_SHAPE), 'stem', 16, 2));
   let middle = relu(layer(fine, 'down1', 32, 2));
   middle = relu(add(middle, layer(middle, 'block1', 32, 1)));
@@ -36,12 +44,26 @@ export function patchNetwork(graph: Graph): Record<'classLogits' | 'boxes' | 'ap
   const scale = graph.input('pixelSizes', [1]);
   const seen = dense(dropout(flatten(coarse), 0.1), 'patch.features', 96);
   const features = relu(add(seen, dense(scale, 'patch.level', 96, { gain: 0.3 })));
-  const boxFeatures = relu(add(dense(features, 'patch.extent', 32), dense(scale, 'patch.scale', 32)));
+  const setting = SENSOR_TRAITS[sensor].seesSurroundings ? withSurroundings(graph, features) : undefined;
+  const boxFeatures = relu(add(dense(setting ?? features, 'patch.extent', 32), dense(scale, 'patch.scale', 32)));
+  let classLogits = dense(features, 'patch.class', PATCH_CLASSES, { gain: 0.1 });
+  if (setting) {
+    // The surroundings would give the class away, so they have a say only in whether it is clutter.
+    const onlyClutter = Float32Array.from({ length: PATCH_CLASSES }, (_, index) => Number(index === CLUTTER));
+    const doubt = dense(setting, 'patch.doubt', 1, { gain: 0.1 });
+    classLogits = add(classLogits, mul(doubt, graph.constant(onlyClutter, [1, PATCH_CLASSES])));
+  }
   return {
-    classLogits: dense(features, 'patch.class', PATCH_CLASSES, { gain: 0.1 }),
+    classLogits,
     boxes: dense(boxFeatures, 'patch.corners', 4, { gain: 0.02 }),
     appearances: l2Normalise(dense(features, 'patch.appearance', APPEARANCE_SIZE)),
   };
+}
+
+function withSurroundings(graph: Graph, features: Value): Value {
+  let around = graph.input('surroundings', [1, PATCH_SIDE, PATCH_SIDE]);
+  for (const [depth, channels] of [8, 16, 32].entries()) around = relu(layer(around, `around${depth}`, channels, 2));
+  return relu(add(dense(flatten(around), 'patch.around', 96), dense(features, 'patch.setting', 96)));
 }
 
 const TRAJECTORY_UNITS = 128;

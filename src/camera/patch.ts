@@ -1,19 +1,23 @@
 // What the patch network sees, and how its answer maps back to the picture. Training uses the same code.
 import { type Box, boxAround, centreOf, type Point } from '../core/box.js';
+import type { CameraSensor } from '../core/evidence.js';
 import { clamp } from '../core/numbers.js';
 import { largestDeparture, readScaled, type Square, spreadOf } from '../dsp/measures.js';
 import type { Plane } from '../dsp/plane.js';
 import type { Candidate, Polarity } from './candidates.js';
 import { shiftBetween, type Views } from './scene.js';
+import { SENSOR_TRAITS } from './sensors.js';
 
 export const PATCH_SIDE = 32;
 export const PATCH_PIXELS = PATCH_SIDE ** 2;
 /** The place now, then the same place in the reference view. */
 export const PATCH_SHAPE = [2, PATCH_SIDE, PATCH_SIDE];
-export const PATCH_SIZE = 2 * PATCH_PIXELS;
+const PATCH_SIZE = 2 * PATCH_PIXELS;
 
-/** Stored in each model, which is refused if these differ. */
-export const PREPROCESSING = {
+/** The surroundings are a patch from this many levels up. */
+export const SURROUNDINGS_LEVELS = 2;
+
+const PREPROCESSING = {
   patchSide: PATCH_SIDE,
   /** The mean of this central square is subtracted. */
   levelSide: 24,
@@ -21,10 +25,36 @@ export const PREPROCESSING = {
   contrastSide: 12,
   contrastFloorLevels: 4,
   limit: 3,
-  /** A patch is read from the finest pyramid level at which the box is no wider than this. */
-  widestBoxPixels: 30,
   boxUnitPixels: 16,
 } as const;
+
+/** Stored in each model, which is refused if it differs. */
+export function preprocessingFor(sensor: CameraSensor): object {
+  const { widestBoxPixels, seesSurroundings } = SENSOR_TRAITS[sensor];
+  return { ...PREPROCESSING, widestBoxPixels, ...(seesSurroundings && { surroundingsLevels: SURROUNDINGS_LEVELS }) };
+}
+
+/** The patch network's inputs for some spots, a row each. */
+export class PatchBatch {
+  readonly feeds: { patches: Float32Array; pixelSizes: Float32Array; surroundings?: Float32Array };
+
+  constructor(rows: number, sensor: CameraSensor) {
+    this.feeds = { patches: new Float32Array(rows * PATCH_SIZE), pixelSizes: new Float32Array(rows) };
+    if (SENSOR_TRAITS[sensor].seesSurroundings) this.feeds.surroundings = new Float32Array(rows * PATCH_PIXELS);
+  }
+
+  row(index: number): Patch {
+    return {
+      place: this.feeds.patches.subarray(index * PATCH_SIZE, (index + 1) * PATCH_SIZE),
+      surroundings: this.feeds.surroundings?.subarray(index * PATCH_PIXELS, (index + 1) * PATCH_PIXELS),
+    };
+  }
+}
+
+export interface Patch {
+  readonly place: Float32Array;
+  readonly surroundings: Float32Array | undefined;
+}
 
 /** Where to read a patch: a pixel corner of a pyramid level, given in full-size pixels. */
 export interface Spot extends Point {
@@ -32,13 +62,12 @@ export interface Spot extends Point {
   readonly polarity: Polarity;
 }
 
-export function levelForBox(box: Pick<Box, 'width' | 'height'>): number {
-  return Math.max(0, Math.ceil(Math.log2(Math.max(box.width, box.height) / PREPROCESSING.widestBoxPixels)));
+export function levelForBox(box: Pick<Box, 'width' | 'height'>, sensor: CameraSensor): number {
+  return Math.max(0, Math.ceil(Math.log2(Math.max(box.width, box.height) / SENSOR_TRAITS[sensor].widestBoxPixels)));
 }
 
-/** A peak may be only the hottest part of a target, so the patch is five times as wide. */
-export function levelForCandidate(candidate: Candidate): number {
-  return Math.max(0, candidate.level - 1);
+export function levelForCandidate(candidate: Candidate, sensor: CameraSensor): number {
+  return Math.max(0, candidate.level - SENSOR_TRAITS[sensor].levelsUnderPeak);
 }
 
 export function spotAt({ current }: Views, centre: Point, wantedLevel: number, polarity: Polarity): Spot {
@@ -53,8 +82,15 @@ export interface Place extends Point {
 }
 
 /** Returns the contrast at the spot, in grey levels. */
-export function readPatch({ current, reference }: Views, spot: Spot, patch: Float32Array): number {
-  const now = { plane: current.pyramid.levels[spot.level]!, x: spot.x >> spot.level, y: spot.y >> spot.level };
+export function readPatch(views: Views, spot: Spot, patch: Patch): number {
+  const { current, reference } = views;
+  const placeOf = ({ x, y, level }: Spot): Place => ({
+    plane: current.pyramid.levels[level]!,
+    x: x >> level,
+    y: y >> level,
+  });
+  const now = placeOf(spot);
+  const around = patch.surroundings && placeOf(spotAt(views, spot, spot.level + SURROUNDINGS_LEVELS, spot.polarity));
   let before: Place | undefined;
   if (reference) {
     const shift = shiftBetween(reference, current, spot.level);
@@ -62,19 +98,25 @@ export function readPatch({ current, reference }: Views, spot: Spot, patch: Floa
     const [x, y] = [Math.round(now.x - shift.x), Math.round(now.y - shift.y)];
     if (x >= 0 && y >= 0 && x <= plane.width && y <= plane.height) before = { plane, x, y };
   }
-  return normalisePatch(now, before, spot.polarity, patch);
+  return normalisePatch({ now, before, around }, spot.polarity, patch);
 }
 
-/** Makes the target bright and about 1 high, so that polarity, gain and level tell the network nothing. */
-export function normalisePatch(now: Place, before: Place | undefined, polarity: Polarity, patch: Float32Array): number {
+/** Makes the target about 1 high, so that gain and level tell the network nothing, and inverts it by its polarity. */
+export function normalisePatch(
+  { now, before, around }: { now: Place; before: Place | undefined; around: Place | undefined },
+  polarity: Polarity,
+  patch: Patch,
+): number {
   const { levelSide, contrastSide, contrastFloorLevels, limit } = PREPROCESSING;
   const square = ({ x, y }: Place, side: number): Square => ({ x: x - side / 2, y: y - side / 2, side });
   const level = spreadOf(now.plane, square(now, levelSide)).mean;
   const contrast = largestDeparture(now.plane, level, square(now, contrastSide));
   const gain = polarity / (contrast + contrastFloorLevels);
-  patch.set(readScaled(now.plane, square(now, PATCH_SIDE), level, gain, limit));
-  if (before) patch.set(readScaled(before.plane, square(before, PATCH_SIDE), level, gain, limit), PATCH_PIXELS);
-  else patch.fill(-1, PATCH_PIXELS, PATCH_SIZE);
+  const read = (place: Place): Float32Array => readScaled(place.plane, square(place, PATCH_SIDE), level, gain, limit);
+  patch.place.set(read(now));
+  if (before) patch.place.set(read(before), PATCH_PIXELS);
+  else patch.place.fill(-1, PATCH_PIXELS);
+  if (around) patch.surroundings?.set(read(around));
   return contrast;
 }
 

@@ -8,16 +8,18 @@ import {
   intersectionOverUnion,
   type Point,
 } from '../core/box.js';
+import type { CameraSensor } from '../core/evidence.js';
 import { clamp, softmax } from '../core/numbers.js';
 import type { Session } from '../nn/model.js';
 import type { Polarity } from './candidates.js';
 import { APPEARANCE_SIZE, CLUTTER, PATCH_CLASSES } from './network-shapes.js';
-import { decodeBox, PATCH_SIDE, PATCH_SIZE, readPatch, type Spot } from './patch.js';
+import { decodeBox, PATCH_SIDE, PatchBatch, readPatch, type Spot } from './patch.js';
 import type { Views } from './scene.js';
+import { SENSOR_TRAITS } from './sensors.js';
 
 export type PatchSession = Session<'classLogits' | 'boxes' | 'appearances'>;
 
-/** The bright part of a target, by its moments. In full-size pixels. */
+/** The part that of a target that stands out, by its moments. In full-size pixels. */
 export interface Blob {
   readonly centre: Point;
   /** Its brightness summed over its area, with 1 for a pixel at its peak. */
@@ -51,19 +53,17 @@ const LEAST_PRESENCE = 0.1;
 
 /** One answer for each spot: `undefined` for clutter. */
 export async function inspect(
-  session: PatchSession,
+  { patchSession, sensor }: { readonly patchSession: PatchSession; readonly sensor: CameraSensor },
   views: Views,
   spots: readonly Spot[],
 ): Promise<(Sighting | undefined)[]> {
   if (spots.length === 0) return [];
-  const patches = new Float32Array(spots.length * PATCH_SIZE);
+  const batch = new PatchBatch(spots.length, sensor);
   const rowOf = (values: Float32Array, row: number, size: number): Float32Array =>
     values.subarray(row * size, (row + 1) * size);
-  const contrasts = spots.map((spot, row) => readPatch(views, spot, rowOf(patches, row, PATCH_SIZE)));
-  const { classLogits, boxes, appearances } = await session.run({
-    patches,
-    pixelSizes: Float32Array.from(spots, ({ level }) => 2 ** -level),
-  });
+  const contrasts = spots.map((spot, row) => readPatch(views, spot, batch.row(row)));
+  batch.feeds.pixelSizes.set(spots.map(({ level }) => 2 ** -level));
+  const { classLogits, boxes, appearances } = await patchSession.run(batch.feeds);
   const { timeSeconds, offset } = views.current;
   return spots.map((spot, row) => {
     const logits = Array.from(rowOf(classLogits, row, PATCH_CLASSES));
@@ -81,7 +81,7 @@ export async function inspect(
       contrastLevels: contrasts[row]!,
       classLogits: logits.slice(0, CLUTTER),
       appearance: rowOf(appearances, row, APPEARANCE_SIZE).slice(),
-      blob: measureBlob(rowOf(patches, row, PATCH_SIZE), spot, box),
+      blob: measureBlob(batch.row(row).place, spot, box, SENSOR_TRAITS[sensor].hasPolarity),
     };
   });
 }
@@ -106,19 +106,20 @@ export function travelBetween(from: Sighting, to: Sighting): number {
   return Math.min(distanceBetween(from.blob.centre, to.blob.centre), distanceBetween(inPicture, sceneShift));
 }
 
-function measureBlob(patch: Float32Array, spot: Spot, box: Box): Blob {
+function measureBlob(patch: Float32Array, spot: Spot, box: Box, isBright: boolean): Blob {
+  const heightAt = (x: number, y: number): number =>
+    isBright ? patch[y * PATCH_SIDE + x]! : Math.abs(patch[y * PATCH_SIDE + x]!);
   const scale = 1 << spot.level;
   const half = PATCH_SIDE / 2;
   const edge = (value: number): number => clamp(Math.round(value / scale) + half, 0, PATCH_SIDE);
   const [left, right] = [edge(box.x + 0.1 * box.width - spot.x), edge(box.x + 0.9 * box.width - spot.x)];
   const [top, bottom] = [edge(box.y + 0.1 * box.height - spot.y), edge(box.y + 0.9 * box.height - spot.y)];
   let peak = 0.1;
-  for (let y = top; y < bottom; y++)
-    for (let x = left; x < right; x++) peak = Math.max(peak, patch[y * PATCH_SIDE + x]!);
+  for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) peak = Math.max(peak, heightAt(x, y));
   let [mass, sumX, sumY, sumXX, sumYY, sumXY] = [1e-3, 0, 0, 0, 0, 0];
   for (let y = top; y < bottom; y++) {
     for (let x = left; x < right; x++) {
-      const weight = (patch[y * PATCH_SIDE + x]! / peak - 0.25) / 0.75;
+      const weight = (heightAt(x, y) / peak - 0.25) / 0.75;
       if (weight <= 0) continue;
       const dx = x + 0.5 - half;
       const dy = y + 0.5 - half;

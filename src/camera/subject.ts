@@ -1,6 +1,6 @@
 // A track as it is reported: its detections, with hindsight, and its evidence for an alarm, without.
 import { type Box, boxAround, centreOf, intersect } from '../core/box.js';
-import { CAMERA_CLASSES } from '../core/evidence.js';
+import { CAMERA_CLASSES, type CameraSensor } from '../core/evidence.js';
 import { mean, softmax, sum } from '../core/numbers.js';
 import { levelForBox } from './patch.js';
 import type { Recipe } from './recipes.js';
@@ -44,6 +44,7 @@ export class Subject {
   constructor(
     readonly track: Track,
     private readonly classifyBy: Recipe['classifyBy'],
+    private readonly sensor: CameraSensor,
   ) {
     this.verdict = new Verdict(track, classifyBy);
     this.first = track.last;
@@ -59,7 +60,7 @@ export class Subject {
     const score = (this.verdict.credibility ?? 0) * this.classesAt(this.track.last)[DRONE]!;
     const isClear = presence >= 0.5;
     // The centre of a large blob shifts with its box, so a pixel proves nothing there.
-    const movedPixels = levelForBox(box) === 0 ? 1 : box.width / 2;
+    const movedPixels = levelForBox(box, this.sensor) === 0 ? 1 : box.width / 2;
     this.hasMoved ||= isClear && travelBetween(this.first, this.track.last) >= movedPixels;
     const isUnbroken = timeSeconds - (this.track.sightings.at(-2) ?? this.first).timeSeconds <= BRIDGED_SECONDS;
     for (const [index, bar] of ALARM_BARS.entries()) {

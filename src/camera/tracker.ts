@@ -8,6 +8,7 @@ import { levelForBox, levelForCandidate, type Spot, spotAt } from './patch.js';
 import type { Recipe } from './recipes.js';
 import { Scene, type Views } from './scene.js';
 import { inScene, Scout } from './scout.js';
+import { SENSOR_TRAITS } from './sensors.js';
 import { distinctSightings, inspect } from './sighting.js';
 import { Track } from './track.js';
 
@@ -27,6 +28,7 @@ export class Tracker {
   private readonly finder: CandidateFinder;
   private readonly scout: Scout;
   private readonly pictureScale: number;
+  private readonly effort: number;
   private searchedSeconds = -Infinity;
 
   constructor(
@@ -35,9 +37,11 @@ export class Tracker {
     readonly size: Pick<Frame, 'width' | 'height'>,
   ) {
     this.pictureScale = Math.max(1, Math.sqrt((size.width * size.height) / (320 * 256)));
+    const { hasPolarity, effort } = SENSOR_TRAITS[model.sensor];
+    this.effort = effort * this.pictureScale;
     this.scene = new Scene(recipe.compensateMotion);
-    this.finder = new CandidateFinder(recipe.saliency);
-    this.scout = new Scout(this.pictureScale);
+    this.finder = new CandidateFinder(recipe.saliency, hasPolarity);
+    this.scout = new Scout(this.effort);
   }
 
   /** `sighted` are the tracks that this frame extended or began. */
@@ -46,13 +50,13 @@ export class Tracker {
     const searches = this.needsSearch(views);
     if (searches) this.searchedSeconds = frame.timeSeconds;
     for (const track of this.tracks) track.advanceTo(frame.timeSeconds);
-    const candidates = searches ? this.finder.find(views, Math.round(CANDIDATES * this.pictureScale)) : [];
+    const candidates = searches ? this.finder.find(views, Math.round(CANDIDATES * this.effort)) : [];
     const { spots, unexplained } = this.spotsForTracks(views, candidates);
     const scouted = this.scout.choose(unexplained, views.current);
     const scoutedSpots = scouted.map((candidate) =>
-      spotAt(views, candidate, levelForCandidate(candidate), candidate.polarity),
+      spotAt(views, candidate, levelForCandidate(candidate, this.model.sensor), candidate.polarity),
     );
-    const answers = await inspect(this.model.patchSession, views, [...spots, ...scoutedSpots]);
+    const answers = await inspect(this.model, views, [...spots, ...scoutedSpots]);
     scouted.forEach((candidate, index) => {
       if ((answers[spots.length + index]?.presence ?? 0) < OPENING_PRESENCE)
         this.scout.reject(candidate, views.current);
@@ -95,7 +99,7 @@ export class Tracker {
     const explained = new Set<Candidate>();
     for (const track of this.tracks) {
       const { box, polarity } = track.last;
-      const level = levelForBox(box);
+      const level = levelForBox(box, this.model.sensor);
       const expected: Point = { x: track.expected.x + offset.x, y: track.expected.y + offset.y };
       const distanceTo = (point: Point): number => distanceBetween(point, expected);
       const inReach = candidates.filter(
@@ -110,7 +114,8 @@ export class Tracker {
       const body = boxAround(expected, 0.7 * box.width, 0.7 * box.height);
       if (track.isConfirmed)
         for (const candidate of candidates)
-          if (contains(body, candidate) && levelForCandidate(candidate) <= level) explained.add(candidate);
+          if (contains(body, candidate) && levelForCandidate(candidate, this.model.sensor) <= level)
+            explained.add(candidate);
     }
     return { spots, unexplained: candidates.filter((candidate) => !explained.has(candidate)) };
   }

@@ -2,20 +2,22 @@
 // because in real footage the place and the camera give the class away.
 
 import { CLUTTER } from '../../camera/network-shapes.js';
-import { levelForBox, levelForCandidate, normalisePatch, PATCH_SIDE, type Spot } from '../../camera/patch.js';
+import { levelForBox, levelForCandidate, PATCH_SIDE, type Patch, type Spot } from '../../camera/patch.js';
+import { SENSOR_TRAITS } from '../../camera/sensors.js';
 import { type Box, boxAround, centreOf, distanceBetween, type Point } from '../../core/box.js';
 import { InputError } from '../../core/errors.js';
-import { CAMERA_CLASSES, type CameraClass } from '../../core/evidence.js';
+import { CAMERA_CLASSES, type CameraClass, type CameraSensor } from '../../core/evidence.js';
 import { clamp } from '../../core/numbers.js';
 import type { Random } from '../../core/random.js';
-import { spreadOf } from '../../dsp/measures.js';
-import { Plane } from '../../dsp/plane.js';
-import { Workspace } from '../../dsp/workspace.js';
 import type { Label } from '../datasets/recording.js';
+import type { Stroke } from '../simulation/canvas.js';
 import { drawFixture } from '../simulation/fixtures.js';
-import { BOX_SLACK_PIXELS, FLYERS, labelBox, project } from '../simulation/flyers.js';
-import { cutOut, Layers, Lens, rangeOf } from './layers.js';
+import { BOX_SLACK_PIXELS, daylight, FLYERS, labelBox, project } from '../simulation/flyers.js';
+import { drawTraffic } from '../simulation/traffic.js';
+import { Easel, SHARE_MOTIONLESS } from './easel.js';
+import { Lens, rangeOf } from './layers.js';
 import type { Footage, Moment } from './moments.js';
+import { PROFILES } from './profiles.js';
 
 const HALF = PATCH_SIDE / 2;
 const SHARE_PASTED = 0.5;
@@ -24,15 +26,12 @@ const SHARE_SIMULATED = 0.2;
 const SHARE_DEFOCUSED = 0.4;
 /** Simulated targets that overflow the patch, from which the network learns to ask for a coarser level. */
 const SHARE_TOO_NEAR = 0.25;
-/** Targets that have not moved at all since the reference view, so that hovering is no reason to reject one. */
-const SHARE_MOTIONLESS = 0.08;
 /** Many cameras enlarge their sensor's picture before they encode it. */
 const SHARE_ENLARGED = 0.12;
 const ENLARGED_ZOOM = 1.6;
-const SHARE_WITHOUT_REFERENCE = 0.08;
-/** The share of clutter that is a simulated fixture on a real background. */
-const SHARE_FIXTURES = 0.22;
 const SHARE_MISTAKES = 0.5;
+/** Of real clutter, where there are backgrounds. */
+const SHARE_BACKGROUNDS = 0.6;
 
 export interface Answer {
   /** An index of `CAMERA_CLASSES`, or `CLUTTER`. */
@@ -46,6 +45,12 @@ export interface Answer {
 export interface Clutter {
   readonly moment: Moment;
   readonly spot: Spot;
+}
+
+/** Footage, and for each recording that has some, the places that an earlier network took for targets. */
+export interface Material {
+  readonly footage: readonly Footage[];
+  readonly mistakes: readonly (readonly Clutter[])[];
 }
 
 interface Showing {
@@ -67,16 +72,16 @@ export interface Subject {
 export class ExampleMaker {
   /** For each class, the showings of each recording that has it. */
   private readonly showings: Showing[][][];
-  private readonly cluttered: readonly Footage[];
-  private readonly layers = new Layers();
-  private readonly sprite = new Layers();
-  private readonly planes: readonly [Plane, Plane];
+  /** The labelled material, then any backgrounds, each cut down to the moments that have clutter. */
+  private readonly cluttered: readonly Material[];
+  private readonly easel: Easel;
 
-  /** `mistakes` are, for each recording that has some, the places that an earlier network took for targets. */
   constructor(
-    private readonly footage: readonly Footage[],
-    private readonly mistakes: readonly (readonly Clutter[])[],
+    readonly sensor: CameraSensor,
+    labelled: Material,
+    backgrounds: Material,
   ) {
+    const { footage } = labelled;
     this.showings = CAMERA_CLASSES.map((name) =>
       footage
         .map((one) =>
@@ -88,11 +93,15 @@ export class ExampleMaker {
     );
     if (this.showings.every((recordings) => recordings.length === 0))
       throw new InputError('the training recordings have no labelled target');
-    this.cluttered = footage
-      .map((one) => ({ ...one, moments: one.moments.filter(({ clutter }) => clutter.length > 0) }))
-      .filter(({ moments }) => moments.length > 0);
-    const plane = new Plane(new Workspace(), PATCH_SIDE, PATCH_SIDE);
-    this.planes = [plane, plane.twin()];
+    this.cluttered = [labelled, backgrounds]
+      .map((material) => ({
+        ...material,
+        footage: material.footage
+          .map((one) => ({ ...one, moments: one.moments.filter(({ clutter }) => clutter.length > 0) }))
+          .filter(({ moments }) => moments.length > 0),
+      }))
+      .filter((material) => material.footage.length > 0);
+    this.easel = new Easel(sensor, [...footage, ...backgrounds.footage]);
   }
 
   subject(random: Random, recordings = random.pick(this.showings.filter(({ length }) => length > 0))): Subject {
@@ -101,7 +110,7 @@ export class ExampleMaker {
     const mirror = random.pick([1, -1] as const);
     // Interpolation blurs, and the detector reads whole pixels, so many examples do too.
     if (random.chance(0.35)) return { showings, index, zoom: 1, radians: 0, mirror };
-    const canShrink = showings[index]!.label.box.width > 20 && random.chance(0.4);
+    const canShrink = showings[index]!.label.box.width > PROFILES[this.sensor].shrinkablePixels && random.chance(0.4);
     const zoom = canShrink
       ? random.logUniform(0.4, 0.8)
       : random.chance(SHARE_ENLARGED)
@@ -113,7 +122,7 @@ export class ExampleMaker {
   }
 
   /** A target of any class; one that the recordings lack is always simulated. */
-  target(random: Random, patch: Float32Array): Answer {
+  target(random: Random, patch: Patch): Answer {
     const name = random.pick([...CAMERA_CLASSES, ...CAMERA_CLASSES, 'drone'] as const);
     const recordings = this.showings[CAMERA_CLASSES.indexOf(name)]!;
     // Drones differ more from the few in any dataset than the other classes do.
@@ -122,60 +131,81 @@ export class ExampleMaker {
     return this.real(random, this.subject(random, recordings), patch);
   }
 
-  real(random: Random, { showings, index, zoom, radians, mirror }: Subject, patch: Float32Array): Answer {
+  real(random: Random, { showings, index, zoom, radians, mirror }: Subject, patch: Patch): Answer {
     const { footage, moment, label } = showings[index + random.integer(2)] ?? showings[index]!;
+    const { easel, sensor } = this;
     const zoomed = (size: number): number => {
       // A nearer target keeps its slack; in an enlarged picture the slack grows with the blur,
       // which shows only at the finest level.
       const slack =
-        zoom >= ENLARGED_ZOOM && levelForBox({ width: label.box.width * zoom, height: 0 }) === 0
+        sensor === 'thermal' &&
+        zoom >= ENLARGED_ZOOM &&
+        levelForBox({ width: label.box.width * zoom, height: 0 }, sensor) === 0
           ? 0
-          : Math.min(BOX_SLACK_PIXELS, size / 2);
+          : Math.min(BOX_SLACK_PIXELS[sensor], size * PROFILES[sensor].mostSlackShare);
       return (size - slack) * zoom + slack;
     };
     const size = { width: zoomed(label.box.width), height: zoomed(label.box.height) };
-    const misjudged = random.chance(0.15) ? random.logUniform(0.4, 2.6) : random.logUniform(0.85, 1.15);
-    const scale = 2 ** levelForBox({ width: size.width * misjudged, height: size.height * misjudged });
+    const { seesSurroundings } = SENSOR_TRAITS[sensor];
+    // The surroundings show the whole of a target when the patch has only a part of it.
+    const misjudged = random.chance(seesSurroundings ? 0.25 : 0.15)
+      ? random.logUniform(seesSurroundings ? 0.25 : 0.4, 2.6)
+      : random.logUniform(0.85, 1.15);
+    const scale = 2 ** levelForBox({ width: size.width * misjudged, height: size.height * misjudged }, sensor);
     const step = scale / zoom;
-    const miss = step * (random.chance(0.2) ? clamp(size.width / scale / 6, 2.5, 4) : 1);
+    const overflows = seesSurroundings && (size.width - BOX_SLACK_PIXELS[sensor]) / scale > 1.1 * PATCH_SIDE;
+    const miss =
+      step * (overflows ? size.width / scale / 9 : random.chance(0.2) ? clamp(size.width / scale / 6, 2.5, 4) : 1);
     const centre = centreOf(label.box);
-    const aim = { x: Math.round(random.normal(centre.x, miss)), y: Math.round(random.normal(centre.y, miss * 0.8)) };
+    const aim = easel.snap(moment, { x: random.normal(centre.x, miss), y: random.normal(centre.y, miss * 0.8) }, step);
     const lens = new Lens(aim, step, radians, mirror);
     const box = boxAround(lens.toPatch(centre), size.width / scale, size.height / scale);
 
-    const reference = this.read(random, this.layers, footage.polarity, moment, lens);
-    if (random.chance(SHARE_PASTED)) {
+    const reference = easel.read(random, footage.polarity, moment, lens);
+    if (random.chance(SHARE_PASTED) && !overflows) {
       const inPatch = (from: Lens, at: Box): Box =>
         boxAround(from.toPatch(centreOf(at)), at.width / step, at.height / step);
-      this.sprite.clear().add(this.layers, 1);
-      const { peak, roughness } = cutOut(this.sprite.now, inPatch(lens, label.box));
       const earlier = reference?.labels.toSorted(
         (a, b) => distanceBetween(a.box, label.box) - distanceBetween(b.box, label.box),
       )[0];
-      if (earlier) cutOut(this.sprite.before, inPatch(lens.following(moment, reference!), earlier.box));
-      else this.sprite.before.values.fill(0);
-      if (peak > 10 * roughness + 8) this.paste(random, peak, true);
+      easel.transplant(
+        random,
+        inPatch(lens, label.box),
+        earlier && inPatch(lens.following(moment, reference!), earlier.box),
+        scale,
+      );
     }
-    if (random.chance(SHARE_MOTIONLESS / 2)) this.layers.freeze();
-    this.finish(random, reference !== undefined, patch);
+    if (random.chance(SHARE_MOTIONLESS / 2)) easel.layers.freeze();
+    easel.finish(random, reference !== undefined, patch);
     return { classIndex: CAMERA_CLASSES.indexOf(label.class), scale, box };
   }
 
-  clutter(random: Random, patch: Float32Array): Answer {
+  clutter(random: Random, patch: Patch): Answer {
+    const { easel } = this;
+    const { shareFixtures, shareTraffic } = PROFILES[this.sensor];
     let hasReference = true;
     let scale = random.pick([1, 1, 1, 2, 4]);
     const kind = random.uniform();
-    if (this.cluttered.length === 0 || kind < SHARE_FIXTURES) {
-      this.sprite.clear();
-      for (const stroke of drawFixture(random, nearCentre(random))) this.sprite.now.paint(stroke);
-      this.sprite.now.blur(random.uniform(0, 0.25));
-      this.sprite.freeze();
-      this.paste(random, 1, false);
-    } else if (kind < SHARE_FIXTURES + 0.05) {
-      this.background(random);
+    if (this.cluttered.length === 0 || kind < shareFixtures) {
+      easel.sprite.clear();
+      easel.paint(drawFixture(random, nearCentre(random)));
+      easel.sprite.now.blur(random.uniform(0, 0.25));
+      easel.sprite.freeze();
+      easel.paste(random, 1, 'fixture');
+    } else if (kind < shareFixtures + 0.05) {
+      easel.background(random);
+    } else if (kind < shareFixtures + 0.05 + shareTraffic) {
+      const { now, before } = drawTraffic(random, nearCentre(random));
+      easel.sprite.clear();
+      easel.paint(now);
+      for (const stroke of before) easel.sprite.before.paint(stroke);
+      for (const canvas of easel.sprite.both) canvas.blur(0.2 / scale);
+      easel.paste(random, 1, 'traffic', scale);
     } else {
-      const isHard = this.mistakes.length > 0 && random.chance(SHARE_MISTAKES);
-      const { moment, spot } = isHard ? random.pick(random.pick(this.mistakes)) : this.anyClutter(random);
+      const { footage, mistakes } =
+        this.cluttered[Number(this.cluttered.length > 1 && random.chance(SHARE_BACKGROUNDS))]!;
+      const isHard = mistakes.length > 0 && random.chance(SHARE_MISTAKES);
+      const { moment, spot } = isHard ? random.pick(random.pick(mistakes)) : this.anyClutter(random, footage);
       scale = 2 ** spot.level;
       const aim = {
         x: Math.round(random.normal(spot.x, scale)),
@@ -189,19 +219,20 @@ export class ExampleMaker {
         radians,
         random.pick([1, -1] as const),
       );
-      hasReference = this.read(random, this.layers, spot.polarity, moment, lens) !== undefined;
+      hasReference = easel.read(random, spot.polarity, moment, lens, true) !== undefined;
     }
-    this.finish(random, hasReference, patch);
+    easel.finish(random, hasReference, patch);
     return { classIndex: CLUTTER, scale };
   }
 
-  private anyClutter(random: Random): Clutter {
-    const moment = random.pick(random.pick(this.cluttered).moments);
+  private anyClutter(random: Random, footage: readonly Footage[]): Clutter {
+    const moment = random.pick(random.pick(footage).moments);
     const candidate = moment.clutter[Math.floor(moment.clutter.length * random.uniform() ** 1.5)]!;
-    return { moment, spot: { ...candidate, level: levelForCandidate(candidate) } };
+    return { moment, spot: { ...candidate, level: levelForCandidate(candidate, this.sensor) } };
   }
 
-  private simulated(random: Random, name: CameraClass, hasFootage: boolean, patch: Float32Array): Answer {
+  private simulated(random: Random, name: CameraClass, hasFootage: boolean, patch: Patch): Answer {
+    const { easel } = this;
     const flyer = FLYERS[name](random);
     // Smaller than this, every class is a dot, and real footage says which dots are which.
     // A class with no footage gets simulated dots, or every dot would be learnt as a class that has some.
@@ -220,90 +251,27 @@ export class ExampleMaker {
     const strokes = project(flyer(0), pose);
     const travel = spanPixels * random.logUniform(name === 'drone' || name === 'helicopter' ? 0.03 : 0.6, 5);
     const centre = { x: random.normal(pose.centre.x, travel), y: random.normal(pose.centre.y, travel / 2) };
-    this.sprite.clear();
-    for (const stroke of strokes) this.sprite.now.paint(stroke);
-    for (const stroke of project(flyer(-random.uniform(0.25, 0.5)), { ...pose, centre }))
-      this.sprite.before.paint(stroke);
+    const earlier = project(flyer(-random.uniform(0.25, 0.5)), { ...pose, centre });
+    const light = SENSOR_TRAITS[this.sensor].hasPolarity ? (hot: Stroke[]): Stroke[] => hot : daylight(random);
+    easel.sprite.clear();
+    easel.paint(light(strokes));
+    for (const stroke of light(earlier)) easel.sprite.before.paint(stroke);
     const scale = spanPixels > 10 ? random.pick([1, 1, 2, 4, 8]) : 1;
     const passes =
       spanPixels > 10 && isSmall(name) && random.chance(SHARE_DEFOCUSED)
         ? 2 + random.integer(Math.min(6, spanPixels / 5))
         : 1;
     const blur = passes > 1 ? 0.25 : random.uniform(0.05, 0.3) / scale;
-    for (let pass = 0; pass < passes; pass++) for (const canvas of this.sprite.both) canvas.blur(blur);
-    this.paste(random, rangeOf(this.sprite.now).high, true, scale);
-    this.finish(random, true, patch);
-    const box = labelBox(strokes, scale);
+    for (let pass = 0; pass < passes; pass++) for (const canvas of easel.sprite.both) canvas.blur(blur);
+    const { low, high } = rangeOf(easel.sprite.now);
+    easel.paste(random, Math.max(high, -low), 'target', scale);
+    easel.finish(random, true, patch);
+    const box = labelBox(strokes, this.sensor, scale);
     return {
       classIndex: CAMERA_CLASSES.indexOf(name),
       scale,
       box: { ...box, x: box.x - HALF, y: box.y - HALF },
     };
-  }
-
-  /** Returns the reference moment that it used, if the moment has one. */
-  private read(random: Random, layers: Layers, polarity: 1 | -1, moment: Moment, lens: Lens): Moment | undefined {
-    lens.read(moment, polarity, layers.now);
-    const reference = moment.references.length > 0 ? random.pick(moment.references) : undefined;
-    if (reference) lens.following(moment, reference).read(reference, polarity, layers.before);
-    else layers.freeze();
-    return reference;
-  }
-
-  /** Any place of any recording, in either polarity, away from its targets. */
-  private background(random: Random, scale = 1): void {
-    const moment = random.pick(random.pick(this.footage).moments);
-    // The upper part of a picture is more often sky, which is where most targets are.
-    const aim = { x: random.integer(moment.width), y: Math.floor(moment.height * random.uniform() ** 1.4) };
-    const near = ({ box }: Label): boolean =>
-      distanceBetween(centreOf(box), aim) < (scale === 1 ? HALF + Math.max(box.width, box.height) : 6 * scale);
-    if (moment.labels.some(near)) this.layers.clear();
-    else
-      this.read(
-        random,
-        this.layers,
-        random.chance(0.75) ? 1 : -1,
-        moment,
-        new Lens(aim, Math.min(3, scale), 0, random.pick([1, -1] as const)),
-      );
-  }
-
-  /** Puts the sprite, whose brightest value is `peak`, on a background that it stands out from. */
-  private paste(random: Random, peak: number, mayMove: boolean, scale = 1): void {
-    if (mayMove && random.chance(SHARE_MOTIONLESS / 2)) this.sprite.freeze();
-    this.background(random, scale);
-    const { deviation } = spreadOf(this.planes[0].write(this.layers.now.values), { x: 6, y: 6, side: 20 });
-    // A near target spans the horizon, and need not stand far out from it to be seen.
-    const contrast = Math.max(
-      random.logUniform(15, 220),
-      deviation * (scale > 1 ? random.uniform(1.2, 5) : random.uniform(4, 9)),
-    );
-    this.layers.add(this.sprite, contrast / Math.max(peak, 1e-3));
-  }
-
-  private finish(random: Random, hasReference: boolean, patch: Float32Array): void {
-    const { layers, planes } = this;
-    if (random.chance(0.35)) {
-      const blur = random.uniform(-0.15, 0.25);
-      for (const canvas of layers.both) canvas.blur(blur);
-    }
-    if (random.chance(0.65)) {
-      layers.retone(
-        random.uniform(-0.7, 0.7),
-        random.logUniform(0.5, 1.6),
-        random.chance(0.2) ? random.uniform(0.55, 1) : Infinity,
-      );
-    }
-    if (random.chance(0.45)) {
-      const { low, high } = rangeOf(layers.now);
-      layers.addNoise(random, Math.min(8, (high - low) * random.logUniform(0.005, 0.06)));
-    }
-    const now = { plane: planes[0].write(layers.now.values), x: HALF, y: HALF };
-    const before =
-      hasReference && !random.chance(SHARE_WITHOUT_REFERENCE)
-        ? { ...now, plane: planes[1].write(layers.before.values) }
-        : undefined;
-    normalisePatch(now, before, 1, patch);
   }
 }
 

@@ -7,7 +7,7 @@ import type { Sighting } from '../../camera/sighting.js';
 import type { Track } from '../../camera/track.js';
 import { Tracker } from '../../camera/tracker.js';
 import { centreOf, contains, distanceBetween, intersectionOverUnion } from '../../core/box.js';
-import { CAMERA_CLASSES } from '../../core/evidence.js';
+import { CAMERA_CLASSES, type CameraSensor } from '../../core/evidence.js';
 import { mean } from '../../core/numbers.js';
 import type { Clutter } from './examples.js';
 import type { LabelledFrame } from './labelled-frames.js';
@@ -23,7 +23,7 @@ export interface LabelledTrack {
 const LEAST_OVERLAP = 0.15;
 const AGREEING_SHARE = 0.7;
 
-/** Leaves out tracks that are partly one thing and partly another, and those that look like targets nobody labelled. */
+/** Leaves out tracks that are partly one thing and partly another. */
 export async function labelledTracks(
   recording: string,
   frames: Iterable<LabelledFrame> | AsyncIterable<LabelledFrame>,
@@ -48,9 +48,13 @@ export async function labelledTracks(
     const classIndex = [...new Set(classes)].find(
       (one) => classes.filter((other) => other === one).length >= AGREEING_SHARE * classes.length,
     );
-    if (classIndex === undefined || (classIndex === CLUTTER && looksLikeFlight(sightings))) return [];
-    return [{ recording, classIndex, sightings }];
+    return classIndex === undefined ? [] : [{ recording, classIndex, sightings }];
   });
+}
+
+/** Leaves out clutter that looks like a target nobody labelled. */
+export function withoutStrays(tracks: readonly LabelledTrack[]): LabelledTrack[] {
+  return tracks.filter(({ classIndex, sightings }) => classIndex !== CLUTTER || !looksLikeFlight(sightings));
 }
 
 function looksLikeFlight(sightings: readonly Sighting[]): boolean {
@@ -61,7 +65,11 @@ function looksLikeFlight(sightings: readonly Sighting[]): boolean {
 }
 
 /** Where the tracks that were clutter passed through the moments held for training. */
-export function mistakesIn(footage: readonly Footage[], tracks: readonly LabelledTrack[]): Clutter[][] {
+export function mistakesIn(
+  footage: readonly Footage[],
+  tracks: readonly LabelledTrack[],
+  sensor: CameraSensor,
+): Clutter[][] {
   const wrong = tracks.filter(({ classIndex }) => classIndex === CLUTTER);
   const mistakes = footage.map(({ name, moments }) => {
     const momentAt = new Map(moments.map((moment) => [moment.timeSeconds, moment]));
@@ -70,7 +78,7 @@ export function mistakesIn(footage: readonly Footage[], tracks: readonly Labelle
       .flatMap(({ sightings }) => sightings)
       .flatMap(({ timeSeconds, box, polarity }) => {
         const moment = momentAt.get(timeSeconds);
-        return moment ? [{ moment, spot: { ...centreOf(box), level: levelForBox(box), polarity } }] : [];
+        return moment ? [{ moment, spot: { ...centreOf(box), level: levelForBox(box, sensor), polarity } }] : [];
       });
   });
   return mistakes.filter(({ length }) => length > 0);

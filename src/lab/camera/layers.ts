@@ -1,7 +1,7 @@
 // A training patch before it is normalised: the place now and a moment before, and what can be done to both.
 
 import type { Polarity } from '../../camera/candidates.js';
-import { PATCH_PIXELS, PATCH_SIDE } from '../../camera/patch.js';
+import { PATCH_PIXELS, PATCH_SIDE, SURROUNDINGS_LEVELS } from '../../camera/patch.js';
 import { type Box, centreOf, type Point } from '../../core/box.js';
 import { clamp } from '../../core/numbers.js';
 import { Random } from '../../core/random.js';
@@ -9,6 +9,8 @@ import { Canvas } from '../simulation/canvas.js';
 import type { Moment, Picture } from './moments.js';
 
 const HALF = PATCH_SIDE / 2;
+/** Patch pixels to a pixel of the surroundings. */
+export const WIDER = 2 ** SURROUNDINGS_LEVELS;
 
 /** How a patch lies in a picture. */
 export class Lens {
@@ -34,6 +36,11 @@ export class Lens {
     return new Lens({ x: moved('x'), y: moved('y') }, this.step, this.radians, this.mirror);
   }
 
+  /** For the surroundings. */
+  widened(): Lens {
+    return new Lens(this.centre, this.step * WIDER, this.radians, this.mirror);
+  }
+
   /** In patch pixels from the patch's centre. */
   toPatch(point: Point): Point {
     const [x, y] = [(point.x - this.centre.x) / this.step, (point.y - this.centre.y) / this.step];
@@ -41,7 +48,14 @@ export class Lens {
   }
 
   /** A step over 1 averages several samples a pixel, as the pyramid does. */
-  read({ width, height, pixels }: Picture, polarity: Polarity, { values }: Canvas): void {
+  read({ width, height, pixels, half }: Picture, polarity: Polarity, canvas: Canvas): void {
+    if (half && this.step > Math.SQRT2) {
+      // On whole pixels, as the detector reads them.
+      const centre = { x: Math.round(this.centre.x / 2), y: Math.round(this.centre.y / 2) };
+      new Lens(centre, this.step / 2, this.radians, this.mirror).read(half, polarity, canvas);
+      return;
+    }
+    const { values } = canvas;
     const fineness = clamp(Math.round(this.step), 1, 4);
     const side = PATCH_SIDE * fineness;
     const [cos, sin] = [(this.cos * this.step) / fineness, (this.sin * this.step) / fineness];
@@ -78,8 +92,16 @@ export class Layers {
   readonly before = new Canvas(PATCH_SIDE);
   readonly both = [this.now, this.before] as const;
 
+  readonly around: Canvas | undefined;
+  private readonly all: readonly Canvas[];
+
+  constructor(hasSurroundings: boolean) {
+    this.around = hasSurroundings ? new Canvas(PATCH_SIDE) : undefined;
+    this.all = this.around ? [...this.both, this.around] : this.both;
+  }
+
   clear(): this {
-    for (const { values } of this.both) values.fill(0);
+    for (const { values } of this.all) values.fill(0);
     return this;
   }
 
@@ -93,6 +115,31 @@ export class Layers {
       const added = sprite.both[index]!.values;
       for (let at = 0; at < PATCH_PIXELS; at++) values[at]! += gain * added[at]!;
     });
+  }
+
+  /** As `add`, but what stands out by `solidLevels` or more hides the texture behind it. */
+  cover(sprite: Layers, gain: number, solidLevels: number, skyLevel: number): void {
+    this.all.forEach(({ values }, index) => {
+      const added = sprite.all[index]!.values;
+      for (let at = 0; at < PATCH_PIXELS; at++) {
+        if (added[at] === 0) continue;
+        const opacity = Math.min(1, Math.abs(added[at]!) / solidLevels);
+        values[at]! += opacity * (skyLevel - values[at]!) + gain * added[at]!;
+      }
+    });
+  }
+
+  /** Redraws the surroundings as the patch with nothing around it. */
+  isolate(): void {
+    if (!this.around) return;
+    const { values } = this.around;
+    values.fill(0);
+    const corner = (HALF - HALF / WIDER) * (PATCH_SIDE + 1);
+    for (let y = 0, at = 0; y < PATCH_SIDE; y++) {
+      const row = corner + (y >> SURROUNDINGS_LEVELS) * PATCH_SIDE;
+      for (let x = 0; x < PATCH_SIDE; x++)
+        values[row + (x >> SURROUNDINGS_LEVELS)]! += this.now.values[at++]! / WIDER ** 2;
+    }
   }
 
   /** Part of a thermal camera's noise is the same in every frame. */
@@ -111,7 +158,7 @@ export class Layers {
   retone(bend: number, gain: number, clippedShare: number): void {
     const { low, high } = rangeOf(this.now);
     const span = high - low + 1e-3;
-    for (const { values } of this.both) {
+    for (const { values } of this.all) {
       for (let at = 0; at < PATCH_PIXELS; at++) {
         const share = Math.min((values[at]! - low) / span, clippedShare);
         const bent = share > 0 && share < 1 ? share + bend * share * (1 - share) : share;
@@ -131,10 +178,11 @@ export function rangeOf({ values }: Canvas): { low: number; high: number } {
 }
 
 /**
- * Leaves only what rises above the sky inside the box (patch pixels from the centre), so that the target can be
- * pasted elsewhere without its scene. Returns its peak, and how uneven the sky around it is.
+ * Leaves only what rises above the sky (or, unless `isBright`, falls below it) inside the box, in patch pixels from
+ * the centre, so that the target can be pasted elsewhere without its scene.
+ * Returns its peak, and how uneven the sky around it is.
  */
-export function cutOut({ values }: Canvas, box: Box): { peak: number; roughness: number } {
+export function cutOut({ values }: Canvas, box: Box, isBright: boolean): { peak: number; roughness: number } {
   const centre = centreOf(box);
   const [perWidth, perHeight] = [2 / box.width, 2 / box.height];
   const reachOf = (at: number): number =>
@@ -155,9 +203,10 @@ export function cutOut({ values }: Canvas, box: Box): { peak: number; roughness:
   const roughness = Math.sqrt(Math.max(0, squares / Math.max(1, count) - sky ** 2));
   let peak = 0;
   for (let at = 0; at < PATCH_PIXELS; at++) {
-    const excess = values[at]! - sky - roughness;
-    values[at] = excess > 0 ? excess * Math.min(1, Math.max(0, 4 * (1.1 - reachOf(at)))) : 0;
-    if (values[at]! > peak) peak = values[at]!;
+    const sign = isBright || values[at]! > sky ? 1 : -1;
+    const excess = sign * (values[at]! - sky) - roughness;
+    values[at] = excess > 0 ? sign * excess * Math.min(1, Math.max(0, 4 * (1.1 - reachOf(at)))) : 0;
+    peak = Math.max(peak, Math.abs(values[at]!));
   }
   return { peak, roughness };
 }

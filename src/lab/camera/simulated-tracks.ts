@@ -29,6 +29,7 @@ export async function simulatedTracks(model: TrackerModel, seed: number, scenes:
           .map((name, lane) => drawFlight(random, name, random.logUniform(10, 40), 25 + 45 * lane));
     const frames = simulateSky({
       ...SCENE,
+      sensor: model.sensor,
       flights,
       frameRateHz: random.pick([9, 15, 25, 30]),
       seed: random.integer(2 ** 31),

@@ -1,27 +1,33 @@
-// The thermal training recipe, from labelled recordings to one model file.
+// A camera's training recipe, from labelled recordings to one model file.
 import { createHash } from 'node:crypto';
-
-import { join } from 'node:path';
-import { readCameraModel, startTrackerModel } from '../../camera/model.js';
+import { readCameraModel, startTrackerModel, type TrackerModel } from '../../camera/model.js';
 import { patchNetwork, streamNetworks, trackNetworks } from '../../camera/networks.js';
-import { PREPROCESSING } from '../../camera/patch.js';
+import { preprocessingFor } from '../../camera/patch.js';
 import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES, type CameraSensor } from '../../core/evidence.js';
-import { exportModel, type Graph, type ModelMetadata, parseModel, type Value, type Weights } from '../../nn/index.js';
+import { exportModel, type Graph, type ModelMetadata, parseModel, type Value } from '../../nn/index.js';
 import { fingerprint, type LabelledRecording } from '../datasets/index.js';
 import type { TrainingOptions } from '../training.js';
-import { ExampleMaker } from './examples.js';
-import { framesOf } from './labelled-frames.js';
-import { type LabelledTrack, labelledTracks, mistakesIn } from './labelled-tracks.js';
-import { loadFootage } from './moments.js';
+import {
+  BACKGROUND_SAMPLING,
+  type Background,
+  backgroundTracks,
+  findBackgrounds,
+  mistakenCandidates,
+} from './backgrounds.js';
+import { type Clutter, ExampleMaker } from './examples.js';
+import { type Clip, clipOf } from './labelled-frames.js';
+import { type LabelledTrack, labelledTracks, mistakesIn, withoutStrays } from './labelled-tracks.js';
+import { type Footage, loadFootage, type Sampling } from './moments.js';
+import { PROFILES } from './profiles.js';
 import { simulatedTracks } from './simulated-tracks.js';
-import { type StageOptions, trainPatches } from './train-patches.js';
+import { Stages } from './stages.js';
+import { trainPatches } from './train-patches.js';
 import { trainStream } from './train-stream.js';
 import { coversEveryClass, trainTracks } from './train-tracks.js';
 
-const STEPS = 25_000;
 const FINE_TUNING_STEPS = 2000;
-/** Shares of the steps. After each round but the last, the tracker's false tracks become hard examples. */
+/** Shares of the steps. After each round but the last, the network's mistakes become hard examples. */
 const ROUNDS = [0.1, 0.2, 0.7];
 const MOST_STREAM_STEPS = 1500;
 const MOST_TRACK_STEPS = 2500;
@@ -29,6 +35,26 @@ const MOST_TRACK_STEPS = 2500;
 export interface CameraTrainingOptions extends TrainingOptions {
   /** Unless given, that of the model to fine-tune, or else thermal. */
   readonly sensor?: CameraSensor | undefined;
+  /** A folder of pictures and videos with nothing in the air, to learn clutter from. They need no labels. */
+  readonly backgrounds?: string | undefined;
+}
+
+interface Run {
+  readonly sensor: CameraSensor;
+  readonly steps: number;
+  readonly isFineTuning: boolean;
+  readonly stages: Stages;
+  readonly metadata: ModelMetadata;
+}
+
+interface Library {
+  readonly clips: readonly Clip[];
+  readonly footage: readonly Footage[];
+}
+
+interface Tracks {
+  readonly real: LabelledTrack[];
+  readonly simulated: LabelledTrack[];
 }
 
 /** Returns the bytes of an ONNX file. */
@@ -39,89 +65,140 @@ export async function trainCamera(
   if (!recordings.some(({ labels }) => [...labels.values()].some(({ length }) => length > 0))) {
     throw new InputError('the training recordings have no labelled target');
   }
-  const { from, seed = 1, threads = 1, checkpointFolder, steps = from ? FINE_TUNING_STEPS : STEPS } = options;
-  const report = (stage: string, done: number, total: number, loss?: number): void => {
-    options.signal?.throwIfAborted();
-    options.onProgress?.({ stage, done, total, loss });
-  };
-  const base = from === undefined ? undefined : await readCameraModel(from, options.sensor);
+  const base = options.from === undefined ? undefined : await readCameraModel(options.from, options.sensor);
   const sensor = options.sensor ?? base?.sensor ?? 'thermal';
-  const trainedOn = [];
-  const data = createHash('sha256');
-  for (const recording of recordings) {
-    trainedOn.push({ name: recording.name, sha256: await fingerprint(recording) });
-    data.update(JSON.stringify([trainedOn.at(-1), [...recording.labels]]));
-  }
-  const dataFingerprint = data.digest('hex');
-  const footage = await loadFootage(recordings, (done) => report('reading', done, recordings.length));
-
-  let weights: Weights = base?.weights() ?? new Map();
-  const run = async (
-    stage: string,
-    stageSteps: number,
-    work: (stageOptions: StageOptions) => Promise<Weights>,
-    stageSeed = seed,
-  ): Promise<void> => {
-    const trained = await work({
-      steps: Math.max(1, Math.round(stageSteps)),
-      seed: stageSeed,
-      threads,
-      initial: weights,
-      fingerprint: dataFingerprint,
-      checkpointPath: checkpointFolder && join(checkpointFolder, stage.replaceAll(' ', '-')),
-      onProgress: ({ step, steps: total, loss }) => report(stage, step, total, loss),
-    });
-    weights = new Map([...weights, ...trained]);
-  };
+  const steps = options.steps ?? (base ? FINE_TUNING_STEPS : PROFILES[sensor].steps);
+  const backgrounds = options.backgrounds === undefined ? [] : await findBackgrounds(options.backgrounds, sensor);
+  const { trainedOn, dataFingerprint } = await identify([...recordings, ...backgrounds]);
+  const stages = new Stages(base?.weights() ?? new Map(), dataFingerprint, options);
   const metadata: ModelMetadata = {
     kind: sensor,
     recipe: base ? 'fine-tuned' : 'default',
     classes: CAMERA_CLASSES,
-    preprocessing: PREPROCESSING,
-    settings: { steps, seed },
+    preprocessing: preprocessingFor(sensor),
+    settings: { steps, seed: stages.seed },
     trainedOn: [...(base?.metadata.trainedOn ?? []), ...trainedOn],
   };
+  const run: Run = { sensor, steps, isFineTuning: base !== undefined, stages, metadata };
 
-  if (!base) await run('trajectories', Math.min(steps, MOST_STREAM_STEPS), (stage) => trainStream(recordings, stage));
-  const tracks: LabelledTrack[] = [];
-  let simulated: LabelledTrack[] = [];
+  const scenery = await read(run, 'reading backgrounds', backgrounds, BACKGROUND_SAMPLING);
+  const labelled = await read(
+    run,
+    'reading',
+    recordings.map((one) => clipOf(one, sensor)),
+    PROFILES[sensor],
+  );
+  if (!base)
+    await stages.train('trajectories', Math.min(steps, MOST_STREAM_STEPS), (stage) => trainStream(recordings, stage));
+  const lentBy = await learnTracks(run, await learnPatches(run, labelled, scenery));
+  return exportModel({
+    networks: (graph) => ({ ...trackerNetworks(graph, sensor), ...trackNetworks(graph) }),
+    weights: stages.weights,
+    metadata: { ...metadata, trainedOn: [...lentBy, ...metadata.trainedOn] },
+  });
+}
+
+async function identify(
+  recordings: readonly (LabelledRecording | Background)[],
+): Promise<Pick<ModelMetadata, 'trainedOn'> & { dataFingerprint: string }> {
+  const trainedOn = [];
+  const data = createHash('sha256');
+  for (const recording of recordings) {
+    trainedOn.push({ name: recording.name, sha256: await fingerprint(recording) });
+    data.update(JSON.stringify([trainedOn.at(-1), 'labels' in recording ? [...recording.labels] : []]));
+  }
+  return { trainedOn, dataFingerprint: data.digest('hex') };
+}
+
+async function read(
+  { sensor, stages }: Run,
+  stage: string,
+  clips: readonly Clip[],
+  sampling: Sampling,
+): Promise<Library> {
+  return {
+    clips,
+    footage: await loadFootage(clips, sensor, sampling, (done) => stages.report(stage, done, clips.length)),
+  };
+}
+
+/** Returns the tracks that the patch network made between its rounds. */
+async function learnPatches(run: Run, labelled: Library, scenery: Library): Promise<Tracks> {
+  const { sensor, steps, stages, metadata } = run;
+  const tracks: Tracks = { real: [], simulated: [] };
+  const sceneryMistakes: Clutter[][] = [];
   for (const [round, share] of ROUNDS.entries()) {
-    const maker = new ExampleMaker(footage, mistakesIn(footage, tracks));
-    await run(
+    const maker = new ExampleMaker(
+      sensor,
+      { footage: labelled.footage, mistakes: mistakesIn(labelled.footage, tracks.real, sensor) },
+      { footage: scenery.footage, mistakes: [...sceneryMistakes, ...mistakesIn(scenery.footage, tracks.real, sensor)] },
+    );
+    await stages.train(
       `patches ${round + 1}`,
       share * steps,
-      (stage) => trainPatches(maker, base ? 0.0004 : 0.004, stage),
-      seed + 1000 * round,
+      (stage) => trainPatches(maker, run.isFineTuning ? 0.0004 : 0.004, stage),
+      stages.seed + 1000 * round,
     );
     if (round === ROUNDS.length - 1) break;
-    const model = await startTrackerModel(parseModel(exportModel({ networks: trackerNetworks, weights, metadata })));
+    const bytes = exportModel({
+      networks: (graph) => trackerNetworks(graph, sensor),
+      weights: stages.weights,
+      metadata,
+    });
+    const model = await startTrackerModel(parseModel(bytes), sensor);
     try {
-      for (const [done, recording] of recordings.entries()) {
-        report(`tracking ${round + 1}`, done, recordings.length);
-        for (const track of await labelledTracks(recording.name, framesOf(recording), model)) tracks.push(track);
-      }
+      for (const found of await mistakenCandidates(scenery.footage, model, stages.seed + round))
+        sceneryMistakes.push(found);
+      if (PROFILES[sensor].trackedRounds.includes(round))
+        for await (const track of trackAll(run, `tracking ${round + 1}`, model, labelled, scenery))
+          tracks.real.push(track);
       if (round === ROUNDS.length - 2)
-        simulated = await simulatedTracks(model, seed, Math.ceil(Math.min(steps, MOST_TRACK_STEPS) / 20));
+        tracks.simulated.push(
+          ...(await simulatedTracks(model, stages.seed, Math.ceil(Math.min(steps, MOST_TRACK_STEPS) / 20))),
+        );
     } finally {
       await model.release();
     }
   }
-
-  let lent: ModelMetadata['trainedOn'] = [];
-  if (coversEveryClass(tracks))
-    await run('tracks', Math.min(steps, MOST_TRACK_STEPS), (stage) =>
-      trainTracks(tracks, simulated, base ? 0.001 : 0.01, stage),
-    );
-  else if (!base) {
-    // Stills, or footage that lacks a class, cannot teach the track networks, so the shipped ones stand in.
-    const shipped = await readCameraModel(undefined, sensor);
-    weights = new Map([...shipped.weights(), ...weights]);
-    lent = shipped.metadata.trainedOn;
-  }
-  const networks = (graph: Graph): Record<string, Value> => ({ ...trackerNetworks(graph), ...trackNetworks(graph) });
-  return exportModel({ networks, weights, metadata: { ...metadata, trainedOn: [...lent, ...metadata.trainedOn] } });
+  return tracks;
 }
 
-function trackerNetworks(graph: Graph): Record<string, Value> {
-  return { ...patchNetwork(graph), ...streamNetworks(graph) };
+async function* trackAll(
+  { stages }: Run,
+  stage: string,
+  model: TrackerModel,
+  labelled: Library,
+  scenery: Library,
+): AsyncGenerator<LabelledTrack, void> {
+  const total = labelled.clips.length + scenery.footage.length;
+  let done = 0;
+  for (const clip of labelled.clips) {
+    stages.report(stage, done++, total);
+    yield* withoutStrays(await labelledTracks(clip.name, clip.frames(), model));
+  }
+  for (const footage of scenery.footage) {
+    stages.report(stage, done++, total);
+    const clip = scenery.clips.find(({ name }) => name === footage.name)!;
+    yield* await backgroundTracks(clip, footage, model, stages.seed + done);
+  }
+}
+
+/** Returns the recordings behind any weights that had to be borrowed. */
+async function learnTracks(run: Run, { real, simulated }: Tracks): Promise<ModelMetadata['trainedOn']> {
+  const { stages, isFineTuning } = run;
+  if (coversEveryClass(real)) {
+    await stages.train('tracks', Math.min(run.steps, MOST_TRACK_STEPS), (stage) =>
+      trainTracks(real, simulated, isFineTuning ? 0.001 : 0.01, stage),
+    );
+  } else if (!isFineTuning) {
+    // Stills, or footage that lacks a class, cannot teach the track networks, so the shipped ones stand in.
+    const shipped = await readCameraModel(undefined, run.sensor);
+    stages.weights = new Map([...shipped.weights(), ...stages.weights]);
+    return shipped.metadata.trainedOn;
+  }
+  return [];
+}
+
+function trackerNetworks(graph: Graph, sensor: CameraSensor): Record<string, Value> {
+  return { ...patchNetwork(graph, sensor), ...streamNetworks(graph) };
 }

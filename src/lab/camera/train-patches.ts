@@ -1,6 +1,7 @@
 import { PATCH_CLASSES } from '../../camera/network-shapes.js';
 import { patchNetwork } from '../../camera/networks.js';
-import { encodeBox, PATCH_SIZE } from '../../camera/patch.js';
+import { encodeBox, PatchBatch } from '../../camera/patch.js';
+import type { CameraSensor } from '../../core/evidence.js';
 import type { Random } from '../../core/random.js';
 import {
   type Batch,
@@ -31,7 +32,7 @@ export type StageOptions = Pick<
 export function trainPatches(maker: ExampleMaker, learningRate: number, options: StageOptions): Promise<Weights> {
   return train({
     ...options,
-    loss,
+    loss: (graph) => loss(graph, maker.sensor),
     batch: (_, random) => drawBatch(maker, random),
     batchSize: BATCH,
     learningRate,
@@ -39,8 +40,8 @@ export function trainPatches(maker: ExampleMaker, learningRate: number, options:
   });
 }
 
-function loss(graph: Graph): Record<string, Value> {
-  const { classLogits, boxes, appearances } = patchNetwork(graph);
+function loss(graph: Graph, sensor: CameraSensor): Record<string, Value> {
+  const { classLogits, boxes, appearances } = patchNetwork(graph, sensor);
   const matches = matMul(slice(appearances, 0, 0, PAIRS), transpose(slice(appearances, 0, PAIRS, 2 * PAIRS), [1, 0]));
   const sameObject = Float32Array.from({ length: PAIRS ** 2 }, (_, at) => Number(at % (PAIRS + 1) === 0));
   return {
@@ -51,14 +52,13 @@ function loss(graph: Graph): Record<string, Value> {
 }
 
 function drawBatch(maker: ExampleMaker, random: Random): Batch {
-  const patches = new Float32Array(BATCH * PATCH_SIZE);
+  const batch = new PatchBatch(BATCH, maker.sensor);
   const classes = new Float32Array(BATCH * PATCH_CLASSES);
   const trueBoxes = new Float32Array(BATCH * 4);
   const hasBox = new Float32Array(BATCH);
-  const pixelSizes = new Float32Array(BATCH);
   const subjects = Array.from({ length: PAIRS }, () => maker.subject(random));
   for (let row = 0; row < BATCH; row++) {
-    const patch = patches.subarray(row * PATCH_SIZE, (row + 1) * PATCH_SIZE);
+    const patch = batch.row(row);
     const { classIndex, scale, box } =
       row < 2 * PAIRS
         ? maker.real(random, subjects[row % PAIRS]!, patch)
@@ -66,10 +66,10 @@ function drawBatch(maker: ExampleMaker, random: Random): Batch {
           ? maker.target(random, patch)
           : maker.clutter(random, patch);
     classes[row * PATCH_CLASSES + classIndex] = 1;
-    pixelSizes[row] = 1 / scale;
+    batch.feeds.pixelSizes[row] = 1 / scale;
     if (!box) continue;
     trueBoxes.set(encodeBox(box), row * 4);
     hasBox[row] = 1;
   }
-  return { patches, pixelSizes, classes, trueBoxes, hasBox };
+  return { ...batch.feeds, classes, trueBoxes, hasBox };
 }

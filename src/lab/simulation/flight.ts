@@ -1,6 +1,6 @@
-// A simulated thermal video: sky, cloud, a tree line and a mast, with things flying across it.
+// A simulated video: sky, cloud, a tree line and a mast, with things flying across it.
 import type { Point } from '../../core/box.js';
-import type { CameraClass } from '../../core/evidence.js';
+import type { CameraClass, CameraSensor } from '../../core/evidence.js';
 import type { Frame } from '../../core/frame.js';
 import { clamp, sum } from '../../core/numbers.js';
 import { Random } from '../../core/random.js';
@@ -25,6 +25,8 @@ export interface SkyScene {
   readonly seconds: number;
   readonly flights: readonly Flight[];
   readonly seed: number;
+  /** Thermal unless given. To a colour camera the sky is bright, and what stands against it is dark. */
+  readonly sensor?: CameraSensor;
   /** How fast the camera turns to the right. */
   readonly panPixelsPerSecond?: number;
 }
@@ -58,7 +60,7 @@ export const DEMO_SCENE: SkyScene = {
 };
 
 export function* simulateSky(scene: SkyScene): Generator<SimulatedFrame, void> {
-  const { width, height, frameRateHz, seconds, flights, seed, panPixelsPerSecond = 0 } = scene;
+  const { width, height, frameRateHz, seconds, flights, seed, panPixelsPerSecond = 0, sensor = 'thermal' } = scene;
   const random = new Random(seed);
   const landscape = drawLandscape(random, width + Math.ceil(panPixelsPerSecond * seconds) + 2, height);
   const flyers = flights.map((flight) => FLYERS[flight.class](random));
@@ -84,7 +86,7 @@ export function* simulateSky(scene: SkyScene): Generator<SimulatedFrame, void> {
       });
       for (const stroke of strokes) targets.paint(stroke);
       const inView = centre.x >= 0 && centre.x < width && centre.y >= 0 && centre.y < height;
-      if (inView) labels.push({ class: flight.class, box: labelBox(strokes), track: track + 1 });
+      if (inView) labels.push({ class: flight.class, box: labelBox(strokes, sensor), track: track + 1 });
     });
     targets.blur(0.2);
     const pixels = new Uint8ClampedArray(width * height);
@@ -92,7 +94,8 @@ export function* simulateSky(scene: SkyScene): Generator<SimulatedFrame, void> {
     for (let y = 0, at = 0; y < height; y++) {
       for (let x = 0, from = y * landscape.width + whole; x < width; x++, at++, from++) {
         const behind = (1 - share) * landscape.values[from]! + share * landscape.values[from + 1]!;
-        pixels[at] = behind + TARGET_LEVELS * targets.values[at]! + noise[noiseStart + at]!;
+        const level = behind + TARGET_LEVELS * targets.values[at]! + noise[noiseStart + at]!;
+        pixels[at] = sensor === 'thermal' ? level : 255 - level;
       }
     }
     yield { index, timeSeconds, width, height, pixels: new Uint8Array(pixels.buffer), labels };

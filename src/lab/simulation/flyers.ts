@@ -1,6 +1,6 @@
 // Things that fly, as rods in three dimensions: x is forward, y is up, z is sideways, and the whole is about 1 wide.
 import type { Box, Point } from '../../core/box.js';
-import type { CameraClass } from '../../core/evidence.js';
+import type { CameraClass, CameraSensor } from '../../core/evidence.js';
 import type { Random } from '../../core/random.js';
 import type { Stroke } from './canvas.js';
 
@@ -148,11 +148,29 @@ export function project(rods: readonly Rod[], pose: Pose): Stroke[] {
   }));
 }
 
-/** People draw boxes about this much wider than a thermal target, however small it is. */
-export const BOX_SLACK_PIXELS = 7;
+/** Repaints a flyer as daylight shows it: dark or pale all over, or with parts in the sun and parts in shade. */
+export function daylight(random: Random): (strokes: readonly Stroke[]) => Stroke[] {
+  const [tone, variety] = [random.chance(0.65) ? -1 : 1, random.pick([0.1, 0.25, 0.6])];
+  const shades = Array.from({ length: 7 }, () => tone * random.normal(0.8, variety));
+  const sunlit = random.chance(0.35) ? random.uniform(0.2, 1) : 0;
+  return (strokes) =>
+    strokes.flatMap((stroke, index) => {
+      // What is faint to a thermal camera is mostly a blurred rotor.
+      const part = { ...stroke, heat: shades[index % shades.length]! * Math.min(1, 2.5 * stroke.heat) };
+      if (sunlit === 0 || stroke.radius < 0.8) return [part];
+      const raised = ([x, y]: Stroke['from']): [number, number] => [x, y - stroke.radius / 2];
+      return [
+        part,
+        { from: raised(stroke.from), to: raised(stroke.to), radius: stroke.radius / 2, heat: part.heat + 1.5 * sunlit },
+      ];
+    });
+}
+
+/** People draw boxes about this much wider than a target, however small it is. */
+export const BOX_SLACK_PIXELS: Readonly<Record<CameraSensor, number>> = { thermal: 7, visible: 18 };
 
 /** A box as loose as those of real labels, about the parts that show. */
-export function labelBox(strokes: readonly Stroke[], shrunkBy = 1): Box {
+export function labelBox(strokes: readonly Stroke[], sensor: CameraSensor, shrunkBy = 1): Box {
   const extent = (axis: 0 | 1): [start: number, size: number] => {
     const edges = strokes
       .filter(({ heat }) => heat > 0.2)
@@ -161,7 +179,7 @@ export function labelBox(strokes: readonly Stroke[], shrunkBy = 1): Box {
         Math.max(from[axis], to[axis]) + radius,
       ]);
     const [low, high] = [Math.min(...edges), Math.max(...edges)];
-    const size = 1.15 * (high - low) + BOX_SLACK_PIXELS / shrunkBy;
+    const size = 1.15 * (high - low) + BOX_SLACK_PIXELS[sensor] / shrunkBy;
     return [(low + high - size) / 2, size];
   };
   const [[x, width], [y, height]] = [extent(0), extent(1)];

@@ -1,0 +1,20 @@
+// Where the detector treats a thermal and a colour camera differently.
+import type { CameraSensor } from '../core/evidence.js';
+
+export interface SensorTraits {
+  /** A thermal target is all hot or all cold, so a dark one is inverted. In daylight one target can be both. */
+  readonly hasPolarity: boolean;
+  /** The patch network also sees a wider, coarser patch, which tells a part of a car or a tree from a thing in the air. */
+  readonly seesSurroundings: boolean;
+  /** A patch is read from the finest pyramid level at which the box is no wider than this. */
+  readonly widestBoxPixels: number;
+  /** A candidate's patch is read this many levels under its peak's: a peak may be only the plainest part of a target. */
+  readonly levelsUnderPeak: number;
+  /** Multiplies the number of candidates, and of looks at them. */
+  readonly effort: number;
+}
+
+export const SENSOR_TRAITS: Readonly<Record<CameraSensor, SensorTraits>> = {
+  thermal: { hasPolarity: true, seesSurroundings: false, widestBoxPixels: 30, levelsUnderPeak: 1, effort: 1 },
+  visible: { hasPolarity: false, seesSurroundings: true, widestBoxPixels: 40, levelsUnderPeak: 2, effort: 2 },
+};

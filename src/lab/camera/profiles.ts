@@ -1,0 +1,45 @@
+// Where training treats a thermal and a colour camera differently.
+import type { CameraSensor } from '../../core/evidence.js';
+
+export interface TrainingProfile {
+  readonly steps: number;
+  /** The time between the frames held for training, and the memory that their full-size pixels may take. */
+  readonly spacingSeconds: number;
+  readonly budgetBytes: number;
+  /** Taken from each such frame as examples of clutter. */
+  readonly candidates: number;
+  /** The share of clutter that is a simulated fixture on a real background. */
+  readonly shareFixtures: number;
+  /** And that is simulated people and cars. */
+  readonly shareTraffic: number;
+  /** The most of a small box that is slack, and the narrowest box whose target can be shrunk and still be seen. */
+  readonly mostSlackShare: number;
+  readonly shrinkablePixels: number;
+  /** The rounds after which the tracker runs over the recordings, which costs more the larger they are. */
+  readonly trackedRounds: readonly number[];
+}
+
+export const PROFILES: Readonly<Record<CameraSensor, TrainingProfile>> = {
+  thermal: {
+    steps: 25_000,
+    spacingSeconds: 0.13,
+    budgetBytes: 2 ** 31,
+    candidates: 24,
+    shareFixtures: 0.22,
+    shareTraffic: 0,
+    mostSlackShare: 0.5,
+    shrinkablePixels: 20,
+    trackedRounds: [0, 1],
+  },
+  visible: {
+    steps: 20_000,
+    spacingSeconds: 0.16,
+    budgetBytes: 3.6e9,
+    candidates: 64,
+    shareFixtures: 0.06,
+    shareTraffic: 0.07,
+    mostSlackShare: 0.7,
+    shrinkablePixels: 36,
+    trackedRounds: [1],
+  },
+};
