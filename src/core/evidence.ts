@@ -1,4 +1,5 @@
 import type { Box } from './box.js';
+import type { RadioKind } from './radio.js';
 import type { SoundClass } from './sound.js';
 
 export const CAMERA_SENSORS = ['thermal', 'visible'] as const;
@@ -42,6 +43,54 @@ export interface SoundWindow {
   readonly problem: SoundProblem | undefined;
 }
 
+/** `stuck` is a constant other than zero, and `fragmented` is captures too short to hold a burst. */
+export type RadioProblem = 'no-signal' | 'stuck' | 'overloaded' | 'fragmented';
+
+/** Where and when something was on the air. */
+interface RadioPlace {
+  readonly sensor: 'rf';
+  readonly channel: number;
+  readonly startSeconds: number;
+  readonly endSeconds: number;
+  /** The receiver's tuning, if the source says. The edges are offsets from it. */
+  readonly centreHz: number | undefined;
+  readonly lowOffsetHz: number;
+  readonly highOffsetHz: number;
+  readonly kind: RadioKind;
+  readonly score: number;
+  /** Over the noise in its own bandwidth. */
+  readonly snrDb: number;
+}
+
+/** One transmission, or up to half a second of one that goes on. */
+export interface RadioBurst extends RadioPlace {
+  readonly type: 'burst';
+  /** Among the samples stored for its channel. */
+  readonly firstSample: number;
+  readonly sampleCount: number;
+  /** A burst of unknown kind belongs to none. */
+  readonly emitter: number | undefined;
+}
+
+/** The bursts of one kind on one frequency, or of one kind that hops. Its edges span all of its hops. */
+export interface RadioEmitter extends RadioPlace {
+  readonly type: 'emitter';
+  /** Counts from 1 in each recording. */
+  readonly emitter: number;
+  /** Such as "DroneID-like bursts, 9 MHz, at 2459.5 MHz". */
+  readonly description: string;
+  /** All of them, also those that got no record. */
+  readonly burstCount: number;
+  /** Of a typical burst. */
+  readonly bandwidthHz: number;
+  readonly burstSeconds: number;
+  /** Without the cyclic prefix. A chirp counts as a symbol, and so does a line of analogue video. */
+  readonly symbolSeconds: number | undefined;
+  /** The beat that its bursts keep, if they keep one. */
+  readonly periodSeconds: number | undefined;
+  readonly hops: boolean;
+}
+
 /** A detector's decision, made on the spot, that a drone is present. Incidents are built from these. */
 export interface DroneEvidence {
   readonly sensor: Sensor;
@@ -52,13 +101,15 @@ export interface DroneEvidence {
   readonly score: number;
   /** The camera track behind it. */
   readonly track?: number;
+  /** What was sensed, in words, for the incident's reason. */
+  readonly description?: string;
 }
 
 /** A stretch in which a sensor delivered data but could not have sensed a drone. */
 export interface Health {
   readonly type: 'health';
   readonly sensor: Sensor;
-  readonly problem: 'frozen' | 'blank' | 'unreadable' | SoundProblem;
+  readonly problem: 'frozen' | 'blank' | 'unreadable' | SoundProblem | RadioProblem;
   readonly startSeconds: number;
   readonly endSeconds: number;
 }

@@ -28,3 +28,20 @@ export type RadioKind = (typeof RADIO_KINDS)[number];
 export function isDroneLink(kind: RadioKind): kind is DroneLink {
   return (DRONE_LINKS as readonly RadioKind[]).includes(kind);
 }
+
+/** The picture of one channel's whole recording, at a bounded size. Levels are dB under full scale, for the whole rate. */
+export interface RadioSpectrum {
+  readonly channel: number;
+  readonly rateHz: number;
+  /** Unknown also when the receiver was retuned. */
+  readonly centreHz: number | undefined;
+  /** Bins run from half the rate under the tuning to half the rate over it. */
+  readonly binCount: number;
+  /** Rows count stored samples, so a gap between captures takes no room. */
+  readonly samplesPerRow: number;
+  /** Row by row. A row that holds nothing is NaN. */
+  readonly waterfallDb: Float32Array;
+  /** How often each bin was seen at each level: level by level, from `lowestDb` up in steps of 1 dB. */
+  readonly persistence: Uint32Array;
+  readonly lowestDb: number;
+}

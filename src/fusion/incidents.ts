@@ -8,6 +8,7 @@ const BRIDGED_GAP_SECONDS = 10;
 interface Witness {
   readonly sensor: Sensor;
   readonly track: number | undefined;
+  readonly description: string | undefined;
   readonly sinceSeconds: number;
   lastSeconds: number;
   score: number;
@@ -23,15 +24,17 @@ export class IncidentEngine {
   /** `timeSeconds` is how far the sources have been read. Returns the incident that ended, if one did. */
   advance(timeSeconds: number, evidence: readonly DroneEvidence[]): Incident[] {
     const ended = timeSeconds - this.lastSeconds > BRIDGED_GAP_SECONDS ? this.finish() : [];
-    for (const { sensor, track, sinceSeconds, timeSeconds: sensedSeconds, score } of evidence) {
+    for (const { sensor, track, sinceSeconds, timeSeconds: sensedSeconds, score, description } of evidence) {
       if (this.witnesses.size === 0) this.alertedSeconds = timeSeconds;
-      const key = `${sensor} ${track}`;
+      // A description names the kind of thing first; its measurements, after a comma, may still change.
+      const key = `${sensor} ${track} ${description?.split(',')[0]}`;
       // A track that outlived an earlier incident must not reach back into it.
       const since = Math.max(sinceSeconds, this.endedSeconds);
       const earlier = this.witnesses.get(key);
       this.witnesses.set(key, {
         sensor,
         track,
+        description,
         sinceSeconds: Math.min(since, earlier?.sinceSeconds ?? since),
         lastSeconds: Math.max(sensedSeconds, earlier?.lastSeconds ?? sensedSeconds),
         score: Math.max(score, earlier?.score ?? score),
@@ -67,7 +70,7 @@ export class IncidentEngine {
   }
 }
 
-function reasonOf({ sensor, track, score, sinceSeconds, lastSeconds }: Witness): string {
+function reasonOf({ sensor, track, description, score, sinceSeconds, lastSeconds }: Witness): string {
   const who = track === undefined ? sensor : `${sensor} track ${track}`;
-  return `${who}, drone ${score.toFixed(2)} for ${(lastSeconds - sinceSeconds).toFixed(1)} s`;
+  return `${description === undefined ? who : `${who}: ${description}`}, drone ${score.toFixed(2)} for ${(lastSeconds - sinceSeconds).toFixed(1)} s`;
 }

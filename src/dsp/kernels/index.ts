@@ -1,5 +1,6 @@
 // Planes are rows of f32 with a margin on every side (see ../plane.ts). Strides are in bytes.
 // Kernels work four pixels at a time and may run up to three pixels into the right margin.
+export * from './cells';
 export * from './contrast';
 export * from './intensity';
 export * from './mixing';

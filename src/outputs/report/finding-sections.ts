@@ -14,6 +14,10 @@ const PROBLEMS: Readonly<Record<Health['problem'], string>> = {
   silent: 'The sound was digital silence.',
   clipping: 'The sound was heavily clipped.',
   unreadable: 'The sound track could not be decoded.',
+  'no-signal': 'The radio samples were all zero.',
+  stuck: 'The radio samples did not change.',
+  overloaded: 'The radio samples were heavily clipped.',
+  fragmented: 'The radio captures were too short to hold a burst.',
 };
 
 export function verdictSection(incidents: readonly Incident[], health: readonly Health[]): Markup {

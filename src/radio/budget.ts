@@ -1,0 +1,45 @@
+// Decides which bursts get a close look. On a busy band, the common sizes are sampled and the rare ones always examined.
+import type { Burst } from './burst.js';
+import { examinedCount } from './modulation.js';
+
+/** Work is counted in samples transformed. Each sample received earns this much. */
+const EARNED_PER_SAMPLE = 0.16;
+/** Enough for every burst of a short recording. */
+const MOST_SAVED = 1.5e6;
+/** Bursts of DroneID's size come seldom, and one is enough for an alarm, so they may overdraw by this much. */
+const OVERDRAFT = 1e6;
+const OVERHEAD = 1500;
+const MEMORY_SECONDS = 0.5;
+
+export class Budget {
+  private saved = MOST_SAVED;
+  /** The work lately spent on each size of burst. */
+  private readonly spent = new Map<number, number>();
+
+  earn(sampleCount: number, rateHz: number): void {
+    this.saved = Math.min(MOST_SAVED, this.saved + EARNED_PER_SAMPLE * sampleCount);
+    const kept = Math.exp(-sampleCount / rateHz / MEMORY_SECONDS);
+    for (const [size, work] of this.spent) this.spent.set(size, work * kept);
+  }
+
+  choose(bursts: readonly Burst[], rateHz: number): Burst[] {
+    const due = new Map(this.spent);
+    const queue = bursts.map((burst) => {
+      const [seconds, bandwidthHz] = [burst.sampleCount / rateHz, burst.highOffsetHz - burst.lowOffsetHz];
+      const count = examinedCount(burst.sampleCount, rateHz, bandwidthHz);
+      const work = OVERHEAD + count * (1 + (5 * Math.min(bandwidthHz, 12e6)) / rateHz);
+      const isDroneIdSized = seconds > 0.45e-3 && seconds < 0.76e-3 && bandwidthHz > 4e6 && bandwidthHz < 11.5e6;
+      const size = isDroneIdSized ? 0 : 64 * Math.round(Math.log2(bandwidthHz)) + Math.round(Math.log2(seconds));
+      due.set(size, (due.get(size) ?? 0) + work);
+      return { burst, work, size, turn: due.get(size)! * (isDroneIdSized ? 0.2 : 1) };
+    });
+    const chosen: Burst[] = [];
+    for (const { burst, work, size } of queue.sort((a, b) => a.turn - b.turn)) {
+      if (this.saved < (size === 0 ? -OVERDRAFT : 0)) continue;
+      this.saved -= work;
+      this.spent.set(size, (this.spent.get(size) ?? 0) + work);
+      chosen.push(burst);
+    }
+    return chosen;
+  }
+}

@@ -1,0 +1,34 @@
+import type { Modulation } from './modulation.js';
+import type { Outline } from './outline.js';
+
+/** A burst as it was measured, before anything is said of its kind. */
+export interface Burst {
+  /** Counts the breaks in its channel. Time between bursts means something only within one capture. */
+  readonly capture: number;
+  readonly startSeconds: number;
+  readonly endSeconds: number;
+  readonly firstSample: number;
+  readonly sampleCount: number;
+  readonly centreHz: number | undefined;
+  readonly lowOffsetHz: number;
+  readonly highOffsetHz: number;
+  readonly snrDb: number;
+  /** Of the spectrogram that it was found in. */
+  readonly binHz: number;
+  readonly rowSeconds: number;
+  /** How many of its two ends in time, and of its two sides, lie at the limit of what was received. */
+  readonly cutEnds: number;
+  readonly cutSides: number;
+  /** It was found in the noise floor, so it never paused. */
+  readonly isSteady: boolean;
+  readonly outline: Outline;
+  readonly modulation: Modulation | undefined;
+}
+
+export const bandwidthOf = (burst: Burst): number => burst.highOffsetHz - burst.lowOffsetHz;
+export const secondsOf = (burst: Burst): number => burst.endSeconds - burst.startSeconds;
+
+/** On the air where the tuning is known, and otherwise from the tuning. */
+export function frequencyOf({ centreHz = 0, lowOffsetHz, highOffsetHz }: Burst): number {
+  return centreHz + (lowOffsetHz + highOffsetHz) / 2;
+}

@@ -1,0 +1,134 @@
+// Sorts bursts into groups that may each come from one emitter, and measures each group.
+import { mean, quantile } from '../core/numbers.js';
+import { RADIO_KINDS, type RadioKind } from '../core/radio.js';
+import { type Beat, BLUETOOTH_SLOT_SECONDS, beatOf, evidenceFor, gapsOf } from './beat.js';
+import { type Burst, bandwidthOf, frequencyOf, secondsOf } from './burst.js';
+import { WIDEST_HOPPER_HZ } from './modulation.js';
+
+export interface GuessedBurst {
+  readonly burst: Burst;
+  /** For each of `RADIO_KINDS`, from this burst alone. */
+  readonly shares: readonly number[];
+}
+
+export interface Group<Member extends GuessedBurst = GuessedBurst> {
+  /** What its bursts look like, one by one. Packets that might hop are grouped by size instead. */
+  readonly family: RadioKind | 'packets';
+  /** The latest, oldest first. */
+  readonly members: Member[];
+  /** Those added by the last call. */
+  added: Member[];
+  frequencyHz: number;
+  bandwidthHz: number;
+  seconds: number;
+}
+
+export interface GroupMeasures {
+  readonly bandwidthHz: number;
+  readonly burstSeconds: number;
+  readonly beat: Beat | undefined;
+  readonly slotEvidence: number;
+  readonly gapSeconds: readonly number[];
+  readonly channelCount: number;
+  /** The share of bursts that are on another channel than the one before. */
+  readonly hopShare: number;
+}
+
+const MOST_MEMBERS = 32;
+const MOST_GROUPS = 128;
+const MEMORY_SECONDS = 3;
+const PACKET_KINDS: readonly RadioKind[] = [
+  'ofdm-control',
+  'fsk-control',
+  'lora-control',
+  'bluetooth',
+  'lorawan',
+  'telemetry',
+];
+const PACKET_PLACES = PACKET_KINDS.map((kind) => RADIO_KINDS.indexOf(kind));
+
+export function likeliestKind(shares: readonly number[]): RadioKind {
+  return RADIO_KINDS[shares.indexOf(Math.max(...shares))]!;
+}
+
+export class Groups<Member extends GuessedBurst = GuessedBurst> {
+  private groups: Group<Member>[] = [];
+
+  /** Returns the groups that grew. */
+  add(members: readonly Member[], timeSeconds: number): Group<Member>[] {
+    for (const group of this.groups) {
+      group.added = [];
+      const firstKept = group.members.findIndex(({ burst }) => timeSeconds - burst.endSeconds < MEMORY_SECONDS);
+      group.members.splice(0, firstKept < 0 ? Infinity : firstKept);
+    }
+    const lastOf = (group: Group): number => group.members.at(-1)!.burst.endSeconds;
+    this.groups = this.groups.filter((group) => group.members.length > 0);
+    if (this.groups.length > MOST_GROUPS)
+      this.groups = this.groups.sort((a, b) => lastOf(b) - lastOf(a)).slice(0, MOST_GROUPS);
+    for (const member of members) this.place(member);
+    return this.groups.filter((group) => group.added.length > 0);
+  }
+
+  private place(member: Member): void {
+    const { burst, shares } = member;
+    const [frequencyHz, bandwidthHz, seconds] = [frequencyOf(burst), bandwidthOf(burst), secondsOf(burst)];
+    const packetShare = PACKET_PLACES.reduce((total, place) => total + shares[place]!, 0);
+    const isPacket = !burst.isSteady && bandwidthHz < WIDEST_HOPPER_HZ && packetShare > 0.4;
+    const family = isPacket ? 'packets' : likeliestKind(shares);
+    const distanceTo = (group: Group): number => {
+      if (group.family !== family) return Infinity;
+      if (!isPacket)
+        return Math.abs(frequencyHz - group.frequencyHz) / (0.35 * Math.max(bandwidthHz, group.bandwidthHz, 1e6));
+      return Math.max(
+        Math.abs(seconds - group.seconds) / (0.14 * group.seconds + 2 * burst.rowSeconds),
+        Math.abs(bandwidthHz - group.bandwidthHz) / (0.3 * Math.max(bandwidthHz, group.bandwidthHz) + burst.binHz),
+      );
+    };
+    // Of the groups that it fits, the largest takes it, so that one emitter does not stay split in two.
+    let group: Group<Member> | undefined;
+    for (const each of this.groups) {
+      if (each.members.length > (group?.members.length ?? 0) && distanceTo(each) <= 1) group = each;
+    }
+    if (!group) {
+      group = { family, members: [], added: [], frequencyHz, bandwidthHz, seconds };
+      this.groups.push(group);
+    }
+    group.added.push(member);
+    if (group.members.push(member) > MOST_MEMBERS) {
+      // The few bursts that were examined must not all be pushed out by the many that were not.
+      const examined = group.members.filter((each) => each.burst.modulation).length;
+      const isSpared = !isPacket && examined <= MOST_MEMBERS / 4;
+      group.members.splice(isSpared ? group.members.findIndex((each) => !each.burst.modulation) : 0, 1);
+    }
+    const weight = 1 / Math.min(8, group.members.length);
+    group.frequencyHz += weight * (frequencyHz - group.frequencyHz);
+    group.bandwidthHz += weight * (bandwidthHz - group.bandwidthHz);
+    group.seconds += weight * (seconds - group.seconds);
+  }
+}
+
+export function measure({ members }: Group): GroupMeasures {
+  const bursts = members.map(({ burst }) => burst);
+  const bandwidthHz = quantile(bursts.map(bandwidthOf), 0.5);
+  const gaps = gapsOf(bursts);
+  const frequencies = bursts.map(frequencyOf);
+  const isHop = (frequencyHz: number, index: number, all: readonly number[]): boolean =>
+    index > 0 && Math.abs(frequencyHz - all[index - 1]!) > 0.5 * bandwidthHz;
+  return {
+    bandwidthHz,
+    burstSeconds: quantile(bursts.map(secondsOf), 0.5),
+    beat: beatOf(gaps),
+    slotEvidence: evidenceFor(gaps, BLUETOOTH_SLOT_SECONDS),
+    gapSeconds: gaps.seconds,
+    channelCount: channelsAmong(frequencies, 0.6 * bandwidthHz),
+    hopShare: mean(frequencies.map((...each) => Number(isHop(...each)))),
+  };
+}
+
+function channelsAmong(frequencies: readonly number[], spacingHz: number): number {
+  let [count, lastHz] = [0, -Infinity];
+  for (const frequencyHz of Float64Array.from(frequencies).sort()) {
+    if (frequencyHz - lastHz > spacingHz) [count, lastHz] = [count + 1, frequencyHz];
+  }
+  return count;
+}

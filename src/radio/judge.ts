@@ -1,0 +1,71 @@
+// Measured bursts in; their kinds, their emitters and the evidence of drones out.
+import type { DroneEvidence, RadioBurst, RadioEmitter } from '../core/evidence.js';
+import { isDroneLink } from '../core/radio.js';
+import type { Burst } from './burst.js';
+import { Emitters } from './emitters.js';
+import { burstFeatures, groupFeatures } from './features.js';
+import { Groups, measure } from './groups.js';
+import type { RadioModel } from './model.js';
+import { verdictOn } from './signatures.js';
+
+export interface Judgement {
+  readonly bursts: RadioBurst[];
+  readonly evidence: DroneEvidence[];
+}
+
+/** Burst records are rationed, for drone links and for the rest separately: so many at once, and so many a second. */
+const RECORDS = { most: 500, perSecond: 50 };
+
+export class Judge {
+  readonly emitters = new Emitters();
+  private readonly groups = new Map<number, Groups>();
+  private readonly records = { drone: RECORDS.most, other: RECORDS.most };
+  private rationedSeconds = 0;
+
+  constructor(private readonly model: Pick<RadioModel, 'guessBursts' | 'judgeGroups'>) {}
+
+  async judge(channel: number, bursts: readonly Burst[], timeSeconds: number): Promise<Judgement> {
+    const guesses = await this.model.guessBursts(bursts.map(burstFeatures));
+    if (!this.groups.has(channel)) this.groups.set(channel, new Groups());
+    const members = bursts.map((burst, index) => ({ burst, shares: guesses[index]! }));
+    const groups = this.groups.get(channel)!.add(members, timeSeconds);
+    const measured = groups.map(measure);
+    const answers = await this.model.judgeGroups(groups.map((group, index) => groupFeatures(group, measured[index]!)));
+    const { bursts: records, evidence }: Judgement = { bursts: [], evidence: [] };
+    for (const [index, group] of groups.entries()) {
+      const [measures, { shares, hidden }] = [measured[index]!, answers[index]!];
+      const { kind, score } = verdictOn(group, measures, shares);
+      const emitter =
+        kind === 'unknown' ? undefined : this.emitters.add({ channel, group, measures, kind, score, vector: hidden });
+      if (emitter && isDroneLink(kind)) evidence.push(evidenceOf(emitter, score, group.added.at(-1)!.burst));
+      for (const { burst } of group.added) {
+        // A steady stretch of unknown kind is most likely the receiver's own passband.
+        if (burst.isSteady && !emitter) continue;
+        const { startSeconds, endSeconds, firstSample, sampleCount, centreHz, lowOffsetHz, highOffsetHz, snrDb } =
+          burst;
+        const place = { startSeconds, endSeconds, firstSample, sampleCount, centreHz, lowOffsetHz, highOffsetHz };
+        records.push({ type: 'burst', sensor: 'rf', channel, ...place, snrDb, kind, score, emitter: emitter?.emitter });
+      }
+    }
+    return { bursts: this.rationed(records, timeSeconds), evidence };
+  }
+
+  private rationed(bursts: RadioBurst[], timeSeconds: number): RadioBurst[] {
+    const earned = Math.max(0, timeSeconds - this.rationedSeconds) * RECORDS.perSecond;
+    this.rationedSeconds = Math.max(this.rationedSeconds, timeSeconds);
+    for (const side of ['drone', 'other'] as const)
+      this.records[side] = Math.min(RECORDS.most, this.records[side] + earned);
+    return bursts
+      .sort((a, b) => a.startSeconds - b.startSeconds)
+      .filter(({ kind }) => {
+        const side = isDroneLink(kind) ? 'drone' : 'other';
+        if (this.records[side] < 1) return false;
+        this.records[side]--;
+        return true;
+      });
+  }
+}
+
+function evidenceOf({ startSeconds, description }: RadioEmitter, score: number, latest: Burst): DroneEvidence {
+  return { sensor: 'rf', sinceSeconds: startSeconds, timeSeconds: latest.endSeconds, score, description };
+}

@@ -1,0 +1,71 @@
+import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../core/errors.js';
+import { RADIO_KINDS } from '../core/radio.js';
+import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
+import { FEATURES } from './features.js';
+
+export const RADIO_MODEL_KIND = 'rf';
+export const SHIPPED_RADIO_MODEL = fileURLToPath(new URL('../../models/rf.onnx', import.meta.url));
+
+type Rows = readonly (readonly number[])[];
+
+export interface RadioModel {
+  readonly metadata: ModelMetadata;
+  /** For each row of features, the share of each of `RADIO_KINDS`. */
+  guessBursts(features: Rows): Promise<number[][]>;
+  judgeGroups(features: Rows): Promise<{ shares: number[]; hidden: number[] }[]>;
+  release(): Promise<void>;
+}
+
+export async function loadRadioModel(path = SHIPPED_RADIO_MODEL): Promise<RadioModel> {
+  return openRadioModel(await readModel(path), path);
+}
+
+export async function openRadioModel(model: Model, source: string): Promise<RadioModel> {
+  checkRadioModel(model, source);
+  const bursts = await model.session(['burstShares']);
+  const groups = await model.session(['groupShares', 'groupHidden']);
+  return {
+    metadata: model.metadata,
+    async guessBursts(features): Promise<number[][]> {
+      if (features.length === 0) return [];
+      return split((await bursts.run({ burst: joinRows(features) })).burstShares, features.length);
+    },
+    async judgeGroups(features): ReturnType<RadioModel['judgeGroups']> {
+      if (features.length === 0) return [];
+      const { groupShares, groupHidden } = await groups.run({ group: joinRows(features) });
+      const hidden = split(groupHidden, features.length);
+      return split(groupShares, features.length).map((shares, row) => ({ shares, hidden: hidden[row]! }));
+    },
+    async release(): Promise<void> {
+      await Promise.all([bursts.release(), groups.release()]);
+    },
+  };
+}
+
+/** Refuses a model for another sensor, or one whose features this version does not compute. */
+export function checkRadioModel({ metadata }: Model, source: string): void {
+  const { kind, recipe, preprocessing, classes } = metadata;
+  if (kind !== RADIO_MODEL_KIND)
+    throw new InputError(`${source}: this is a model for ${kind}, not for a radio receiver`);
+  if (recipe !== 'default') {
+    throw new InputError(`${source}: this model is of the recipe "${recipe}", and the radio detector needs "default"`);
+  }
+  if (!isDeepStrictEqual([preprocessing, classes], [FEATURES, RADIO_KINDS])) {
+    throw new InputError(`${source}: the model's features or classes are not those of this version of Lapwing`);
+  }
+}
+
+export function joinRows(rows: readonly ArrayLike<number>[]): Float32Array {
+  const joined = new Float32Array(rows.length * rows[0]!.length);
+  for (const [index, row] of rows.entries()) joined.set(row, index * row.length);
+  return joined;
+}
+
+function split(values: Float32Array, rows: number): number[][] {
+  const split: number[][] = Array.from({ length: rows }, () => []);
+  for (let at = 0, width = values.length / rows; at < values.length; at++)
+    split[Math.floor(at / width)]!.push(values[at]!);
+  return split;
+}
