@@ -3,6 +3,7 @@ export { InputError } from './core/errors.js';
 export {
   CAMERA_CLASSES,
   type CameraClass,
+  type CameraSensor,
   DEFAULT_MIN_SCORE,
   type Detection,
   type Finding,
@@ -11,7 +12,7 @@ export {
   type Sensor,
   type SoundWindow,
 } from './core/evidence.js';
-export type { Frame } from './core/frame.js';
+export type { Chroma, Frame } from './core/frame.js';
 export { SOUND_CLASSES, type SoundChunk, type SoundClass } from './core/sound.js';
 export * from './pipeline/index.js';
 export { type Audio, type AudioFormat, type AudioOptions, openAudio } from './sources/audio.js';

@@ -1,12 +1,18 @@
 // The options that choose and interpret labelled data. Their values go to `loadDataset` as they are.
-import { type Command, InvalidArgumentError } from 'commander';
-import { CAMERA_CLASSES } from '../core/evidence.js';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { CAMERA_CLASSES, CAMERA_SENSORS } from '../core/evidence.js';
 import type { ClassNames } from '../lab/datasets/index.js';
 
 const MEANINGS = [...CAMERA_CLASSES, 'ignore'] as const;
 
 export function addDatasetOptions(command: Command): Command {
   return command
+    .addOption(
+      new Option(
+        '--sensor <camera>',
+        "what made the pictures (default: the model's camera, or else worked out from them)",
+      ).choices(CAMERA_SENSORS),
+    )
     .option('--split <name>', 'use only this split, such as train, val or test')
     .option('--scene <name>', 'use only the recordings of this scene')
     .option('--classes <pairs>', "what the dataset's own class names mean, such as dji=drone,car=ignore", parseClasses);

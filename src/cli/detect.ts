@@ -3,18 +3,20 @@ import { InputError } from '../core/errors.js';
 import { DEFAULT_MIN_SCORE, type Sensor } from '../core/evidence.js';
 import { FUSION_RECIPES, type FusionSettings } from '../fusion/decisions.js';
 import type { Scene } from '../pipeline/index.js';
+import { SCENE_SENSORS, type SceneSensor } from '../pipeline/scene-files.js';
 import { parseCount, parsePositive, parseScore, parseSeconds } from './option-parsers.js';
 
 const SENSORS: readonly Sensor[] = ['thermal', 'visible', 'audio', 'rf'];
 
-interface Flags extends Partial<Record<Sensor, string>>, FusionSettings {
+interface Flags
+  extends Partial<Record<Sensor, string>>,
+    Partial<Record<`${SceneSensor}Offset`, number>>,
+    FusionSettings {
   readonly sensor?: Sensor;
   readonly json?: boolean;
   readonly out?: string;
   readonly model?: string[];
   readonly soundtrack: boolean;
-  readonly thermalOffset?: number;
-  readonly audioOffset?: number;
   readonly recipe?: string;
   readonly frameRate?: number;
   readonly jobs?: number;
@@ -24,7 +26,7 @@ export function registerDetect(program: Command): void {
   const command = program
     .command('detect')
     .description('find drones in recordings')
-    .argument('[files...]', 'videos, sound files, stills, folders of numbered frames, or folders of any of these')
+    .argument('[files...]', 'videos, sound files, photos, folders of numbered frames, or folders of any of these')
     .addOption(
       new Option('--sensor <kind>', 'what made the files (default: worked out from the content)').choices(SENSORS),
     );
@@ -34,7 +36,14 @@ export function registerDetect(program: Command): void {
       option
         .conflicts('sensor')
         .argParser(onlyOnce(sensor))
-        .hideHelp(sensor !== 'thermal' && sensor !== 'audio'),
+        .hideHelp(!SCENE_SENSORS.some((each) => each === sensor)),
+    );
+  }
+  for (const sensor of SCENE_SENSORS) {
+    command.option(
+      `--${sensor}-offset <seconds>`,
+      `when the ${sensor} recording began, on any one clock (default: 0)`,
+      parseSeconds,
     );
   }
   command
@@ -42,8 +51,6 @@ export function registerDetect(program: Command): void {
     .option('--min-score <score>', `lowest score of a printed detection (default: ${DEFAULT_MIN_SCORE})`, parseScore)
     .option('--out <folder>', 'write annotated video, MOTChallenge and COCO results, and an HTML report')
     .option('--no-soundtrack', "leave a video's own sound unheard")
-    .option('--thermal-offset <seconds>', 'when the video began, on any clock (default: 0)', parseSeconds)
-    .option('--audio-offset <seconds>', 'when the sound began, on the same clock (default: 0)', parseSeconds)
     .addOption(new Option('--fusion <name>', 'how sound and pictures are weighed together').choices(FUSION_RECIPES))
     .option('--gamma <weight>', "the camera's weight in the published fusion (default: 0.6)", parseScore)
     .option(
@@ -68,7 +75,7 @@ export function registerDetect(program: Command): void {
         fusion,
         gamma,
       } = flags;
-      const offsets = { thermalOffsetSeconds: flags.thermalOffset, audioOffsetSeconds: flags.audioOffset };
+      const offsets = Object.fromEntries(SCENE_SENSORS.map((each) => [`${each}OffsetSeconds`, flags[`${each}Offset`]]));
       const settings = { sensor, minScore, modelPath, recipe, frameRateHz, soundtrack, fusion, gamma, ...offsets };
       await (await import('./print-detections.js')).printDetections(inputs, { ...settings, json, out, jobs });
     });
@@ -94,7 +101,5 @@ function chooseInputs(
   }
   if (files.length > 0) throw new InputError(`--${sensor} takes one file; for more, use FILE... --sensor ${sensor}`);
   if (given.length === 1) return { inputs: [flags[sensor]!], sensor };
-  const { thermal, audio } = flags;
-  if (given.length === 2 && thermal !== undefined && audio !== undefined) return { inputs: { thermal, audio }, sensor };
-  throw new InputError(`this version cannot fuse --${given.join(' with --')}; it supports --thermal with --audio`);
+  return { inputs: Object.fromEntries(given.map((each) => [each, flags[each]])), sensor: undefined };
 }

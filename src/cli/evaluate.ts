@@ -18,8 +18,12 @@ export function registerEvaluate(program: Command): void {
   const command = program
     .command('evaluate')
     .description('measure the detector on labelled recordings')
-    .argument('<dataset>', 'a folder with Halmstad, COCO, YOLO or MOTChallenge labels, or folders of sound by class');
+    .argument(
+      '<dataset>',
+      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, or folders of sound by class',
+    );
   addDatasetOptions(command)
+    .option('--drone-free', 'the folder holds unlabelled pictures or videos with no drone: count false alarms')
     .option('--model <file>', 'use this model instead of the shipped one')
     .option('--recipe <name>', 'use a named configuration of the detector')
     .option('--jobs <count>', 'recordings read at once (default: one for each core)', parseCount)

@@ -1,4 +1,4 @@
-import type { BatchRecord } from '../pipeline/index.js';
+import type { BatchRecord, CameraSummary } from '../pipeline/index.js';
 
 const round = (value: number, digits: number): number => Math.round(value * 10 ** digits) / 10 ** digits;
 const seconds = (value: number): number => round(value, 3);
@@ -8,6 +8,18 @@ const score = (value: number): number => round(value, 6);
 /** A record in the command's published form. */
 export function jsonLine(record: BatchRecord): string {
   return JSON.stringify({ type: record.type, ...fieldsOf(record) });
+}
+
+function cameraFields({
+  sensor,
+  source,
+  colouring,
+  width,
+  height,
+  frameCount,
+  durationSeconds,
+}: CameraSummary): object {
+  return { sensor, source, colouring, width, height, frames: frameCount, duration: seconds(durationSeconds) };
 }
 
 function fieldsOf(record: BatchRecord): object {
@@ -74,6 +86,7 @@ function fieldsOf(record: BatchRecord): object {
         frames: record.frameCount,
         duration: seconds(record.durationSeconds),
         assumedFrameRate: record.assumedFrameRateHz,
+        cameras: record.cameras.length > 1 ? record.cameras.map(cameraFields) : undefined,
         sound: record.sound && {
           rate: record.sound.rateHz,
           channels: record.sound.channelCount,

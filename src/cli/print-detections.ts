@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { type BatchOptions, type BatchRecord, detectAll, type Progress, type Scene } from '../pipeline/index.js';
 import { modelPathsOf } from '../pipeline/models.js';
+import { filesOf, SCENE_SENSORS } from '../pipeline/scene-files.js';
 import { findRecordings } from '../sources/files.js';
 import { interruptibly } from './interruption.js';
 import { jsonLine } from './json-lines.js';
@@ -20,8 +21,10 @@ export async function printDetections(
 ): Promise<void> {
   // The heap is tiny beside the frames that stream past it, and V8's own limit would collect it many times a second.
   setFlagsFromString('--heap-growing-percent=400');
-  const isScene = 'audio' in given;
-  const sources = isScene ? [given.thermal] : [...new Set((await Promise.all(given.map(findRecordings))).flat())];
+  const isScene = !('length' in given);
+  const sources = isScene
+    ? [filesOf(given)[0]!.path]
+    : [...new Set((await Promise.all(given.map((path) => findRecordings(path)))).flat())];
   const outcomes = new Map(sources.map((source): [string, Outcome] => [source, { source, incidents: [] }]));
   const assumptions = new Set<string>();
   const progressLine = new ProgressLine();
@@ -74,15 +77,17 @@ export async function printDetections(
 async function unusedModels(outcomes: readonly Outcome[], options: BatchOptions): Promise<string[]> {
   const read = outcomes.flatMap(({ summary }) => summary ?? []);
   if (read.length === 0) return [];
-  const { camera, sound } = await modelPathsOf(options);
+  const paths = await modelPathsOf(options);
   // A recording that broke off may have used the model.
   const where = read.length < outcomes.length ? ' on the recordings that were read to their end' : '';
-  const messages = [];
-  if (camera && read.every(({ sensor }) => sensor === 'audio'))
-    messages.push(`${camera}: not used${where}, because it is for a camera and no pictures were read`);
-  if (sound && read.every((summary) => !summary.sound))
-    messages.push(`${sound}: not used${where}, because it is for sound and none was read`);
-  return messages;
+  const used = new Set(
+    read.flatMap(({ cameras, sound }) => [...cameras.map(({ sensor }) => sensor), sound && 'audio']),
+  );
+  return SCENE_SENSORS.filter((sensor) => paths[sensor] && !used.has(sensor)).map((sensor) => {
+    const reason =
+      sensor === 'audio' ? 'sound and none was read' : `a ${sensor} camera and no ${sensor} pictures were read`;
+    return `${paths[sensor]}: not used${where}, because it is for ${reason}`;
+  });
 }
 
 function describeProgress({ source, stage, readSeconds, durationSeconds }: Progress): string {

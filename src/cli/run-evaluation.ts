@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { PUBLISHED_GAMMA } from '../fusion/weighted-average.js';
-import { holdsSounds, loadDataset, loadSounds } from '../lab/datasets/index.js';
+import { holdsSounds, loadSounds } from '../lab/datasets/index.js';
 import { describeScores } from '../lab/evaluation/camera-report.js';
 import { describePairs, scoreConstructedPairs } from '../lab/evaluation/constructed-pairs.js';
 import { type EvaluateOptions, evaluateCamera } from '../lab/evaluation/evaluate-camera.js';
@@ -13,6 +13,7 @@ import {
   writeResults,
 } from '../lab/evaluation/result-files.js';
 import { describeSoundScores } from '../lab/evaluation/sound-scores.js';
+import { loadCameraDataset } from './camera-dataset.js';
 import type { EvaluateFlags } from './evaluate.js';
 import { interruptibly } from './interruption.js';
 import { ProgressLine, printable } from './progress-line.js';
@@ -21,7 +22,7 @@ export async function runEvaluation(dataset: string, flags: EvaluateFlags): Prom
   if (flags.pairWith === undefined && (flags.gamma || flags.soundModel)) {
     throw new InputError('--gamma and --sound-model go with --pair-with');
   }
-  await (holdsSounds(dataset) ? onSound : onPictures)(dataset, flags);
+  await (!flags.sensor && !flags.droneFree && holdsSounds(dataset) ? onSound : onPictures)(dataset, flags);
 }
 
 async function onSound(dataset: string, flags: EvaluateFlags): Promise<void> {
@@ -56,7 +57,7 @@ async function onSound(dataset: string, flags: EvaluateFlags): Promise<void> {
 
 async function onPictures(dataset: string, flags: EvaluateFlags): Promise<void> {
   const { model, recipe, jobs, json, out, pairWith, soundModel, gamma = [PUBLISHED_GAMMA] } = flags;
-  const recordings = await loadDataset(dataset, flags);
+  const { recordings, sensor } = await loadCameraDataset(dataset, flags, model);
   const sounds = pairWith === undefined ? undefined : loadSounds(pairWith, { classes: flags.classes });
   if (out !== undefined) {
     await prepareResultFolder(out, new Set(recordings.map(({ split }) => split)), model ? [dataset, model] : [dataset]);
@@ -67,7 +68,7 @@ async function onPictures(dataset: string, flags: EvaluateFlags): Promise<void> 
       sounds &&
       (await withProgress((onProgress) => evaluateSound(sounds, { model: soundModel, jobs, onProgress, signal })));
     const evaluation = await withProgress((onProgress) =>
-      evaluateCamera(recordings, { model, recipe, jobs, onProgress, signal }),
+      evaluateCamera(recordings, { sensor, model, recipe, jobs, onProgress, signal }),
     );
     const { splits, leftOut } = evaluation;
     sayLeftOut(leftOut, recordings.length, json);

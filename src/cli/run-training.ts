@@ -1,22 +1,28 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, rmdir } from 'node:fs/promises';
 import { writeFile } from 'atomically';
-import { SHIPPED_THERMAL_MODEL } from '../camera/model.js';
+import { shippedCameraModel } from '../camera/model.js';
 import { InputError } from '../core/errors.js';
+import { CAMERA_SENSORS, type CameraSensor } from '../core/evidence.js';
 import { trainCamera } from '../lab/camera/train-camera.js';
-import { holdsSounds, loadDataset, loadSounds } from '../lab/datasets/index.js';
-import { chooseForTraining } from '../lab/datasets/training-part.js';
+import { holdsSounds, type LabelledRecording, loadSounds } from '../lab/datasets/index.js';
+import { chooseForTraining, withoutListed } from '../lab/datasets/training-part.js';
 import type { TrainingProgress } from '../lab/training.js';
 import { explainWriteFailure } from '../outputs/write-failure.js';
+import { loadCameraDataset } from './camera-dataset.js';
 import { interruptibly } from './interruption.js';
 import { ProgressLine, printable } from './progress-line.js';
 import type { TrainFlags } from './train.js';
 
-export async function runTraining(datasets: readonly string[], flags: TrainFlags): Promise<void> {
-  if (datasets.some(holdsSounds)) return trainOnSound(datasets, flags);
-  if (datasets.length > 1) throw new InputError('a camera is trained on one dataset at a time');
-  if (flags.recipe) throw new InputError("--recipe is for sound; one model serves all of a camera's recipes");
-  return trainOnPictures(datasets[0]!, flags);
+export async function runTraining(given: readonly string[], flags: TrainFlags): Promise<void> {
+  const named = CAMERA_SENSORS.find((sensor) => sensor === given[0] && given.length > 1);
+  if (named && (flags.sensor ?? named) !== named)
+    throw new InputError(`"train ${named}" contradicts --sensor ${flags.sensor}`);
+  const datasets = named ? given.slice(1) : given;
+  const sensor = named ?? flags.sensor;
+  if (!sensor && datasets.some(holdsSounds)) return trainOnSound(datasets, flags);
+  if (flags.recipe) return trainInColour(datasets, { ...flags, sensor }, flags.recipe);
+  return trainOnPictures(datasets, { ...flags, sensor });
 }
 
 async function trainOnSound(datasets: readonly string[], flags: TrainFlags): Promise<void> {
@@ -29,12 +35,46 @@ async function trainOnSound(datasets: readonly string[], flags: TrainFlags): Pro
   await trainToFile(out, (run) => trainSound(sounds, { ...run, from, recipe, steps, seed, threads }));
 }
 
-async function trainOnPictures(dataset: string, flags: TrainFlags): Promise<void> {
-  const { out, fineTune, steps, seed, threads } = flags;
-  const recordings = chooseForTraining(await loadDataset(dataset, flags), dataset, flags);
-  const from = fineTune === true ? SHIPPED_THERMAL_MODEL : fineTune;
+async function trainOnPictures(datasets: readonly string[], flags: TrainFlags): Promise<void> {
+  const { out, fineTune, steps, seed, threads, backgrounds } = flags;
+  const { recordings, sensor } = await loadTrainingPictures(datasets, flags, fineTune === true ? undefined : fineTune);
+  const from = fineTune === true ? shippedCameraModel(sensor) : fineTune;
+  await trainToFile(out, (run) => trainCamera(recordings, { ...run, sensor, from, steps, seed, threads, backgrounds }));
+}
+
+async function trainInColour(datasets: readonly string[], flags: TrainFlags, name: string): Promise<void> {
+  const { COLOUR_RECIPES, trainColour } = await import('../lab/whole-frame/train-colour.js');
+  const { shippedColourModel } = await import('../camera/whole-frame/model.js');
+  const names = Object.keys(COLOUR_RECIPES) as (keyof typeof COLOUR_RECIPES)[];
+  const recipe = names.find((known) => known === name);
+  if (!recipe || flags.sensor === 'thermal') {
+    throw new InputError(
+      `--recipe is for sound, for radio, or one of ${names.join(', ')} for a colour camera; one model serves all of a tracker's recipes`,
+    );
+  }
+  const { recordings } = await loadTrainingPictures(datasets, { ...flags, sensor: 'visible' }, undefined);
+  const from = flags.fineTune === true ? shippedColourModel(COLOUR_RECIPES[recipe].kind) : flags.fineTune;
+  await trainToFile(flags.out, (run) => trainColour(recordings, { ...flags, ...run, recipe, from }));
+}
+
+async function loadTrainingPictures(
+  datasets: readonly string[],
+  flags: TrainFlags,
+  model: string | undefined,
+): Promise<{ recordings: LabelledRecording[]; sensor: CameraSensor }> {
+  let { sensor } = flags;
+  let recordings: LabelledRecording[] = [];
+  for (const dataset of datasets) {
+    const loaded = await loadCameraDataset(dataset, { ...flags, sensor }, model);
+    sensor = loaded.sensor;
+    // A further dataset need not name its scenes.
+    const leaveOutScene =
+      dataset === datasets[0] || loaded.recordings.some(({ scene }) => scene) ? flags.leaveOutScene : undefined;
+    recordings = recordings.concat(chooseForTraining(loaded.recordings, dataset, { ...flags, leaveOutScene }));
+  }
+  if (flags.leaveOut !== undefined) recordings = await withoutListed(recordings, flags.leaveOut);
   console.log(`Training on ${recordings.length} recordings.`);
-  await trainToFile(out, (run) => trainCamera(recordings, { ...run, from, steps, seed, threads }));
+  return { recordings, sensor: sensor! };
 }
 
 interface TrainingRun {

@@ -1,7 +1,7 @@
 import type { Health, Incident } from '../core/evidence.js';
 import { verdictOf } from '../outputs/report/verdict.js';
 import { clockSpan, clockTime, counted } from '../outputs/report/wording.js';
-import type { SoundSummary, Summary } from '../pipeline/index.js';
+import type { CameraSummary, SoundSummary, Summary } from '../pipeline/index.js';
 import { printable } from './progress-line.js';
 
 const MOST_PROBLEMS_LISTED = 10;
@@ -21,23 +21,21 @@ export function describeOutcomes(outcomes: readonly Outcome[]): string {
   return blocks.join('\n\n');
 }
 
-export function assumptionsOf({ sensor, sensorAssumed, colouring, assumedFrameRateHz }: Summary): string[] {
+export function assumptionsOf({ sensor, sensorAssumed, sensorReason, cameras }: Summary): string[] {
   const lines = [];
-  const reason = colouring ? `the picture is ${colouring}` : 'the file holds sound and no video';
-  if (sensorAssumed) lines.push(`Assumed ${sensor}, because ${reason}; --sensor sets it.`);
+  const assumedFrameRateHz = cameras.find((camera) => camera.assumedFrameRateHz)?.assumedFrameRateHz;
+  if (sensorAssumed) lines.push(`Assumed ${sensor}, because ${sensorReason}; --sensor sets it.`);
   if (assumedFrameRateHz) lines.push(`Assumed ${assumedFrameRateHz} frames a second; --frame-rate sets it.`);
   return lines;
 }
 
 function linesOf({ source, summary, incidents }: Outcome): string[] {
   if (!summary) return ['Drone detected before the recording broke off.', ...incidents.flatMap(describeIncident)];
-  const { sensor, width, height, frameCount, durationSeconds, health, otherTracks, sound, outputs } = summary;
+  const { cameras, health, otherTracks, sound, outputs } = summary;
   const { headline, detail } = verdictOf(incidents.length, health.length);
   const tracks = Object.entries(otherTracks).map(([name, count]) => counted(count, name));
   return [
-    ...(frameCount === undefined
-      ? []
-      : [`${sensor}, ${width}x${height}, ${counted(frameCount, 'frame')}, ${clockTime(durationSeconds)}`]),
+    ...cameras.map((camera) => describeCamera(camera, source)),
     ...(sound ? [describeSound(sound, source)] : []),
     ...assumptionsOf(summary),
     `${headline}. ${detail}`,
@@ -48,7 +46,16 @@ function linesOf({ source, summary, incidents }: Outcome): string[] {
       : []),
     ...(tracks.length > 0 ? [`Other tracks: ${tracks.join(', ')}`] : []),
     ...(outputs ? [`Report: ${outputs.reportPath}`] : []),
+    ...cameras.slice(1).flatMap(({ sensor, reportPath }) => (reportPath ? `Report on ${sensor}: ${reportPath}` : [])),
   ];
+}
+
+function describeCamera(
+  { sensor, source, width, height, frameCount, durationSeconds }: CameraSummary,
+  scene: string,
+): string {
+  const name = source === scene ? sensor : `${sensor} from ${source}`;
+  return `${name}, ${width}x${height}, ${counted(frameCount, 'frame')}, ${clockTime(durationSeconds)}`;
 }
 
 function describeSound(

@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { DatasetOptions } from '../lab/datasets/index.js';
+import type { Device } from '../nn/index.js';
 import { addDatasetOptions } from './dataset-options.js';
 import { parseCount, parseWholeNumber } from './option-parsers.js';
 
@@ -11,6 +12,13 @@ export interface TrainFlags extends DatasetOptions {
   readonly steps?: number;
   readonly seed?: number;
   readonly threads?: number;
+  readonly leaveOut?: string;
+  readonly backbone?: string;
+  readonly backgrounds?: string;
+  readonly cutOuts?: string;
+  readonly batchSize?: number;
+  readonly frozenStages?: number;
+  readonly device?: Device;
 }
 
 export function registerTrain(program: Command): void {
@@ -19,13 +27,23 @@ export function registerTrain(program: Command): void {
     .description('train a model on labelled recordings; run it again to resume')
     .argument(
       '<datasets...>',
-      'a folder with Halmstad, COCO, YOLO or MOTChallenge labels, or folders of sound by class',
+      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, or folders of sound by class; may follow "thermal" or "visible"',
     )
     .requiredOption('--out <file>', 'the ONNX file to write');
   addDatasetOptions(command)
     .option('--fine-tune [model]', 'start from this model, or from the shipped one')
     .option('--leave-out-scene <name>', 'keep one scene out of training, to evaluate on it')
-    .option('--recipe <name>', 'for sound: default or published')
+    .option('--leave-out <file>', 'keep the recordings that it names, one a line, out of training')
+    .option(
+      '--recipe <name>',
+      'default or published for sound; whole-frame, close-look, efficientdet or efficientnet for colour',
+    )
+    .option('--backbone <name>', 'ImageNet weights to start from: a hub name, a safetensors file, or none')
+    .option('--backgrounds <folder>', 'pictures and videos with nothing in the air')
+    .option('--cut-outs <folder>', 'PNG files to paste into the pictures')
+    .option('--batch-size <count>', 'examples in a batch', parseCount)
+    .option('--frozen-stages <count>', "the backbone's stages that keep their weights", parseWholeNumber)
+    .addOption(new Option('--device <name>', 'what does the arithmetic (default: cpu)').choices(['cpu', 'gpu']))
     .option(
       '--steps <count>',
       'batches to train on (default: 25000, or 2000 to fine-tune; for sound, 12000 or 1200)',

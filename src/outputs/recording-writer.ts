@@ -2,7 +2,7 @@ import { createWriteStream, mkdirSync, rmSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import type { CameraSensor, Finding, Health, Incident, Sensor } from '../core/evidence.js';
 import type { SoundChunk } from '../core/sound.js';
 import type { VideoOptions } from '../sources/video.js';
 import { annotateRecording } from './annotation/annotate-recording.js';
@@ -82,7 +82,7 @@ export class RecordingWriter {
   private async writeAll(signal: AbortSignal | undefined): Promise<RecordingSummary> {
     const { sensor, incidents, health, sound } = this;
     const { source, paths } = this.plan;
-    const seen = sensor === 'audio' ? undefined : await this.stageCameraFiles(signal);
+    const seen = sensor === 'thermal' || sensor === 'visible' ? await this.stageCameraFiles(sensor, signal) : undefined;
     const durationSeconds = seen?.durationSeconds ?? sound.endSeconds;
     const soundSection = await sound.section();
     const page = recordingPage({
@@ -111,6 +111,7 @@ export class RecordingWriter {
   }
 
   private async stageCameraFiles(
+    sensor: CameraSensor,
     signal: AbortSignal | undefined,
   ): Promise<{ kinds: OutputKind[]; durationSeconds: number; camera: CameraReport }> {
     const { spool, incidents, health } = this;
@@ -126,7 +127,7 @@ export class RecordingWriter {
       durationSeconds: videoSeconds,
     } = await annotateRecording({
       source,
-      videoOptions: { ...this.videoOptions, signal },
+      videoOptions: { ...this.videoOptions, sensor, signal },
       detections: spool.winners(),
       notices: [...health, ...incidents],
       videoPath: this.staged('video'),

@@ -1,22 +1,20 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { InputError } from '../core/errors.js';
-import type { Sensor } from '../core/evidence.js';
 import type { FailedRecording, OutputPlan, RecordingSummary } from '../outputs/index.js';
 import { merge } from './merge.js';
 import { Models } from './models.js';
 import { attemptJob, type Job, runJob } from './recording.js';
-import type { BatchOptions, BatchRecord, DetectOptions, DetectRecord, RecordingSettings, Scene } from './types.js';
+import { filesOf, offsetOf, SCENE_SENSORS, type Scene, type SensorFile, supportedSensor } from './scene-files.js';
+import type { BatchOptions, BatchRecord, DetectOptions, DetectRecord, RecordingSettings } from './types.js';
 import { workerLane } from './worker-lane.js';
-
-const SUPPORTED_SENSORS: readonly Sensor[] = ['thermal', 'audio'];
 
 /** Streams the findings of one recording or scene, then a summary. Bad input throws `InputError`. */
 export async function* detect(input: string | Scene, options: DetectOptions = {}): AsyncGenerator<DetectRecord, void> {
   checkSettings(options);
   const models = await Models.open(options);
   try {
-    const { jobs } = await planJobs([input], options.out);
+    const { jobs } = await planJobs([input], options);
     yield* runJob(jobs[0]!, models, options);
   } finally {
     await models.release();
@@ -41,7 +39,7 @@ export async function* detectAll(
 
   const models = await Models.open(settings);
   try {
-    const { plan, jobs: planned } = await planJobs(sources, out);
+    const { plan, jobs: planned } = await planJobs(sources, options);
     const queue = planned.values();
     // This thread takes a share too, which saves starting one worker.
     const ownLane = async function* (): AsyncGenerator<BatchRecord, void> {
@@ -50,7 +48,7 @@ export async function* detectAll(
     const workerCount = Math.min(jobs, sources.length) - 1;
     const workers = Array.from({ length: workerCount }, () => workerLane(queue, settings, { signal, onProgress }));
     const records = merge([ownLane(), ...workers], () => stop.abort());
-    yield* plan && sources.length > 1 ? withIndexPage(records, plan) : records;
+    yield* plan && sources.length > 1 ? withIndexPage(records, plan, planned) : records;
   } catch (error) {
     outerSignal?.throwIfAborted();
     throw error;
@@ -59,30 +57,28 @@ export async function* detectAll(
   }
 }
 
-function checkSettings({ sensor, thermalOffsetSeconds = 0, audioOffsetSeconds = 0 }: RecordingSettings): void {
-  if (!Number.isFinite(thermalOffsetSeconds + audioOffsetSeconds))
+function checkSettings(settings: RecordingSettings): void {
+  if (!SCENE_SENSORS.every((sensor) => Number.isFinite(offsetOf(sensor, settings))))
     throw new InputError('an offset must be a number of seconds');
-  if (sensor !== undefined && !SUPPORTED_SENSORS.includes(sensor)) {
-    throw new InputError(`this version has no ${sensor} detector; it supports ${SUPPORTED_SENSORS.join(', ')}`);
-  }
+  if (settings.sensor !== undefined) supportedSensor(settings.sensor);
 }
 
 async function planJobs(
   inputs: readonly (string | Scene)[],
-  out: string | undefined,
+  { out, sensor }: DetectOptions,
 ): Promise<{ plan: OutputPlan | undefined; jobs: Job[] }> {
-  const sources = inputs.map((input) => (typeof input === 'string' ? input : input.thermal));
-  const audioPaths = inputs.map((input) => (typeof input === 'string' ? undefined : input.audio));
-  const outputs = out === undefined ? undefined : await import('../outputs/index.js');
-  const plan = await outputs?.prepareOutputs(
-    out!,
-    sources,
-    audioPaths.flatMap((path) => path ?? []),
-  );
-  const jobs = sources.map((source, place) => ({
-    source,
-    audioPath: audioPaths[place],
-    outputPlan: plan?.recordings[place],
+  const scenes = inputs.map((input) => filesOf(input, sensor));
+  // Sound that goes with pictures is shown in their reports.
+  const shown = scenes.map((files) => files.filter((file, place) => place === 0 || file.sensor !== 'audio'));
+  const pathsOf = (groups: SensorFile[][]): string[] => groups.flat().map(({ path }) => path);
+  const plan =
+    out === undefined
+      ? undefined
+      : await (await import('../outputs/index.js')).prepareOutputs(out, pathsOf(shown), pathsOf(scenes));
+  const plans = plan?.recordings.values();
+  const jobs = scenes.map((files, place) => ({
+    files,
+    outputPlans: plans && shown[place]!.map(() => plans.next().value!),
   }));
   return { plan, jobs };
 }
@@ -90,6 +86,7 @@ async function planJobs(
 async function* withIndexPage(
   records: AsyncIterable<BatchRecord>,
   plan: OutputPlan,
+  jobs: readonly Job[],
 ): AsyncGenerator<BatchRecord, void> {
   const results = new Map<string, RecordingSummary | FailedRecording>();
   const incidentCounts = new Map<string, number>();
@@ -104,6 +101,6 @@ async function* withIndexPage(
   const { writeIndex } = await import('../outputs/index.js');
   await writeIndex(
     plan,
-    plan.recordings.map(({ source }) => results.get(source)!),
+    jobs.map(({ files }) => results.get(files[0]!.path)!),
   );
 }

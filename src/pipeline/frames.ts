@@ -1,6 +1,6 @@
 import { CameraDetector, type CameraModel, type CameraOutput } from '../camera/detector.js';
 import { InputError } from '../core/errors.js';
-import type { Finding } from '../core/evidence.js';
+import { CAMERA_SENSORS, type CameraSensor, type Finding } from '../core/evidence.js';
 import type { Frame } from '../core/frame.js';
 import { cameraMinScore } from '../fusion/decisions.js';
 import { Models } from './models.js';
@@ -9,14 +9,17 @@ import type { DetectorSettings, Stoppable } from './types.js';
 
 export type Frames = Iterable<Frame> | AsyncIterable<Frame>;
 
-/** Finds drones in a program's own thermal frames, which are one recording or stream. */
+/** Finds drones in a program's own frames, which are one recording or stream. They are thermal unless told otherwise. */
 export async function* detectFrames(
   frames: Frames,
-  options: DetectorSettings & Stoppable = {},
+  options: DetectorSettings & Stoppable & { readonly sensor?: CameraSensor | undefined } = {},
 ): AsyncGenerator<Finding, void> {
-  const models = await Models.open(options);
+  const { sensor = 'thermal' } = options;
+  if (!CAMERA_SENSORS.includes(sensor))
+    throw new InputError(`frames come from a camera: ${CAMERA_SENSORS.join(' or ')}, not ${sensor}`);
+  const models = await Models.open({ ...options, sensor });
   try {
-    yield* findInScene([runCamera(frames, await models.camera(), options)], options);
+    yield* findInScene([runCamera(frames, await models.camera(sensor), options)], options);
   } finally {
     await models.release();
   }
@@ -42,11 +45,18 @@ export async function* runCamera(frames: Frames, model: CameraModel, settings: D
   if (broken) throw broken.error;
 }
 
-function checkFrame({ index, timeSeconds, width, height, pixels }: Frame, earliestSeconds: number): void {
+function checkFrame({ index, timeSeconds, width, height, pixels, chroma }: Frame, earliestSeconds: number): void {
   if (pixels.length !== width * height) {
     throw new InputError(
       `frame ${index}: has ${pixels.length} values, but ${width}x${height} grey needs ${width * height}`,
     );
+  }
+  const chromaArea = Math.ceil(width / 2) * Math.ceil(height / 2);
+  if (
+    chroma &&
+    (chroma.blue.length !== chromaArea || chroma.red.length !== chromaArea || pixels.BYTES_PER_ELEMENT > 1)
+  ) {
+    throw new InputError(`frame ${index}: colour needs 8-bit pixels, and ${chromaArea} values in each plane of chroma`);
   }
   if (!(timeSeconds >= earliestSeconds)) {
     throw new InputError(`frame ${index}: its time is ${timeSeconds} s, but must be at least ${earliestSeconds} s`);

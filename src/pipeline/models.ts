@@ -2,21 +2,22 @@ import type { SoundModel } from '../acoustic/model.js';
 import { type CameraModel, loadCameraModel } from '../camera/model.js';
 import { recipeNamed } from '../camera/recipes.js';
 import { InputError } from '../core/errors.js';
+import type { CameraSensor } from '../core/evidence.js';
 import { checkFusionSettings } from '../fusion/decisions.js';
 import { readModel } from '../nn/model.js';
+import { SCENE_SENSORS, type SceneSensor } from './scene-files.js';
 import type { RecordingSettings } from './types.js';
 
-interface ModelPaths {
-  camera?: string;
-  sound?: string;
-}
+type ModelPaths = Partial<Record<SceneSensor, string>>;
 
 /** Gives each model file that the settings name to the sensor that it is for. */
 export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings): Promise<ModelPaths> {
   const paths: ModelPaths = {};
   for (const path of [modelPath].flat()) {
-    // With sound alone, a camera's model goes to the wrong loader on purpose, which refuses it by name.
-    const role = sensor === 'audio' || (await readModel(path)).metadata.kind === 'audio' ? 'sound' : 'camera';
+    const { kind } = (await readModel(path)).metadata;
+    // A model that cannot serve the given sensor goes to that sensor's loader on purpose, which refuses it by name.
+    const role = SCENE_SENSORS.find((name) => name === (kind === 'audio' ? kind : (sensor ?? kind)));
+    if (!role) throw new InputError(`${path}: this is a model for ${kind}, not for ${SCENE_SENSORS.join(', ')}`);
     if (paths[role]) throw new InputError(`${path}: is for the same sensor as ${paths[role]}`);
     paths[role] = path;
   }
@@ -25,7 +26,7 @@ export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings
 
 /** One thread's models. Each is loaded when a recording first needs it. */
 export class Models {
-  private cameraModel: Promise<CameraModel> | undefined;
+  private readonly cameraModels: Partial<Record<CameraSensor, Promise<CameraModel>>> = {};
   private soundModel: Promise<SoundModel> | undefined;
 
   private constructor(private readonly paths: ModelPaths) {}
@@ -41,18 +42,18 @@ export class Models {
     return new Models(await modelPathsOf(settings));
   }
 
-  camera(): Promise<CameraModel> {
-    this.cameraModel ??= loadCameraModel(this.paths.camera);
-    return this.cameraModel;
+  camera(sensor: CameraSensor): Promise<CameraModel> {
+    this.cameraModels[sensor] ??= loadCameraModel(this.paths[sensor], sensor);
+    return this.cameraModels[sensor];
   }
 
   sound(): Promise<SoundModel> {
-    this.soundModel ??= import('../acoustic/model.js').then(({ loadSoundModel }) => loadSoundModel(this.paths.sound));
+    this.soundModel ??= import('../acoustic/model.js').then(({ loadSoundModel }) => loadSoundModel(this.paths.audio));
     return this.soundModel;
   }
 
   async release(): Promise<void> {
-    for (const loaded of await Promise.allSettled([this.cameraModel, this.soundModel])) {
+    for (const loaded of await Promise.allSettled([...Object.values(this.cameraModels), this.soundModel])) {
       if (loaded.status === 'fulfilled') await loaded.value?.release();
     }
   }

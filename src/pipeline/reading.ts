@@ -1,84 +1,63 @@
 // Opens a recording's sources, passes their content on, and keeps count of it.
 import { InputError } from '../core/errors.js';
-import type { Frame } from '../core/frame.js';
 import type { SoundChunk } from '../core/sound.js';
 import { type Audio, openAudio } from '../sources/audio.js';
 import { MissingStreamError } from '../sources/media-input.js';
-import { openVideo, type Video } from '../sources/video.js';
+import { openVideo } from '../sources/video.js';
+import { CameraReading } from './camera-reading.js';
 import type { Models } from './models.js';
+import { offsetOf, type SensorFile } from './scene-files.js';
 import type { Progress, RecordingSettings, Watchable } from './types.js';
 
 const PROGRESS_INTERVAL_MS = 100;
 
 export class Reading {
-  video: Video | undefined;
+  readonly cameras: CameraReading[] = [];
+  /** The file that is heard, or whose sound track cannot be decoded: then there is no `audio`. */
+  soundSource: string | undefined;
   audio: Audio | undefined;
-  /** The video has a sound track that cannot be decoded. */
-  soundtrackFailed = false;
-  frameCount = 0;
   soundSeconds = 0;
-  private lastFrameSeconds = 0;
   private nextReportMs = 0;
 
-  /** `audioPath` is a file of sound that goes with the video. */
   constructor(
-    private readonly source: string,
-    private readonly audioPath: string | undefined,
+    private readonly files: readonly SensorFile[],
     private readonly options: RecordingSettings & Watchable,
   ) {}
 
-  /** The video's, if there is one. Its last frame is taken to last as long as the average one. */
-  get durationSeconds(): number {
-    if (!this.video) return this.soundSeconds;
-    return this.frameCount > 1 ? (this.lastFrameSeconds * this.frameCount) / (this.frameCount - 1) : 0;
-  }
-
   /** Call `close` even if this throws. */
   async open(models: Models): Promise<void> {
-    const { source, audioPath } = this;
-    const { sensor, soundtrack = true, frameRateHz, signal } = this.options;
-    if (sensor !== 'audio') {
-      this.video = await openVideo(source, { frameRateHz, signal }).catch((error) => {
-        if (error instanceof MissingStreamError && sensor === undefined && audioPath === undefined) return undefined;
-        throw error;
-      });
+    const { options, cameras } = this;
+    const { soundtrack = true, frameRateHz, signal } = options;
+    for (const { path, sensor } of this.files) {
+      const video =
+        sensor !== 'audio' &&
+        (await openVideo(path, { sensor, frameRateHz, signal }).catch((error) => {
+          if (!(error instanceof MissingStreamError && sensor === undefined)) throw error;
+        }));
+      if (!video) this.soundSource = path;
+      else {
+        const first = cameras[0]?.video ?? video;
+        cameras.push(new CameraReading(path, video, offsetOf(video.sensor, options) - offsetOf(first.sensor, options)));
+      }
     }
-    const isAskedFor = !this.video || audioPath !== undefined;
-    if (!isAskedFor && !(soundtrack && this.video?.soundtrackOffsetSeconds !== undefined)) return;
+    const isAskedFor = this.soundSource !== undefined;
+    if (soundtrack)
+      this.soundSource ??= cameras.find(({ video }) => video.soundtrackOffsetSeconds !== undefined)?.source;
+    if (this.soundSource === undefined) return;
     const { rateHz } = await models.sound();
-    this.audio = await openAudio(audioPath ?? source, { rateHz, signal }).catch((error) => {
+    this.audio = await openAudio(this.soundSource, { rateHz, signal }).catch((error) => {
       if (isAskedFor || !(error instanceof InputError)) throw error;
-      this.soundtrackFailed = true;
       return undefined;
     });
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.video?.close(), this.audio?.close()]);
-  }
-
-  async *frames(video: Video): AsyncGenerator<Frame, void> {
-    for await (const frame of video) {
-      if (this.options.sensor === undefined && video.colouring === 'natural colour') {
-        const alternative = this.audio ? ', or --sensor audio for its sound alone' : '';
-        throw new InputError(
-          `${this.source}: looks like natural colour, and only thermal can be read; pass --sensor thermal if it is thermal${alternative}`,
-        );
-      }
-      this.frameCount++;
-      this.lastFrameSeconds = frame.timeSeconds;
-      this.reportNowAndThen();
-      yield frame;
-    }
+    await Promise.all([...this.cameras.map(({ video }) => video.close()), this.audio?.close()]);
   }
 
   /** On the scene's clock, which starts with the first picture if there is one. */
   async *chunks(audio: Audio, onChunk: (chunk: SoundChunk) => void): AsyncGenerator<SoundChunk, void> {
-    const { audioOffsetSeconds = 0, thermalOffsetSeconds = 0 } = this.options;
-    const ownOffsetSeconds = (this.audioPath ?? this.source) === this.source ? this.video?.soundtrackOffsetSeconds : 0;
-    // A codec's delay puts the tracks of one file a few hundredths apart, which is not worth moving every second for.
-    const offsetSeconds =
-      Math.trunc((ownOffsetSeconds ?? 0) * 10) / 10 + (this.video ? audioOffsetSeconds - thermalOffsetSeconds : 0);
+    const offsetSeconds = this.soundStartSeconds();
     for await (const { timeSeconds, rateHz, samples } of audio) {
       this.soundSeconds = timeSeconds + samples.length / rateHz;
       this.reportNowAndThen();
@@ -89,14 +68,26 @@ export class Reading {
   }
 
   report(stage: Progress['stage']): void {
-    const { source, video, audio } = this;
-    const readSeconds = video ? this.lastFrameSeconds : this.soundSeconds;
-    this.options.onProgress?.({ source, stage, readSeconds, durationSeconds: (video ?? audio)?.durationSeconds });
+    const [camera] = this.cameras;
+    const readSeconds = camera?.lastFrameSeconds ?? this.soundSeconds;
+    const durationSeconds = (camera?.video ?? this.audio)?.durationSeconds;
+    this.options.onProgress?.({ source: this.files[0]!.path, stage, readSeconds, durationSeconds });
   }
 
-  private reportNowAndThen(): void {
+  reportNowAndThen(): void {
     if (performance.now() < this.nextReportMs) return;
     this.nextReportMs = performance.now() + PROGRESS_INTERVAL_MS;
     this.report('detecting');
+  }
+
+  private soundStartSeconds(): number {
+    const { cameras, options } = this;
+    if (!cameras[0]) return 0;
+    const owner = cameras.find(({ source }) => source === this.soundSource);
+    // A codec's delay puts the tracks of one file a few hundredths apart, which is not worth moving every second for.
+    const delaySeconds = Math.trunc((owner?.video.soundtrackOffsetSeconds ?? 0) * 10) / 10;
+    // A sound track began with its own video, unless it is given a time of its own.
+    const beganSeconds = options.audioOffsetSeconds ?? (owner ? offsetOf(owner.video.sensor, options) : 0);
+    return delaySeconds + beganSeconds - offsetOf(cameras[0].video.sensor, options);
   }
 }

@@ -1,107 +1,116 @@
-// One recording from its path to its summary, on whichever thread calls it.
+// One recording from its paths to its summary, on whichever thread calls it.
 import { createHash } from 'node:crypto';
 import type { Finding } from '../core/evidence.js';
-import type { RecordingPlan, RecordingWriter } from '../outputs/index.js';
+import type { RecordingPlan, RecordingSummary } from '../outputs/index.js';
 import { runCamera } from './frames.js';
 import type { Models } from './models.js';
 import { Reading } from './reading.js';
-import { findInScene, type SensorRun } from './scene.js';
+import { findInScene, placeCamera, type SensorRun } from './scene.js';
+import type { SensorFile } from './scene-files.js';
+import type { SceneOutputs } from './scene-outputs.js';
 import { runMicrophone } from './sound.js';
 import { Tally } from './tally.js';
 import type { BatchRecord, DetectRecord, RecordingSettings, Summary, Watchable } from './types.js';
 
 export interface Job {
-  readonly source: string;
-  /** A file of sound that goes with the video in `source`. */
-  readonly audioPath: string | undefined;
-  readonly outputPlan: RecordingPlan | undefined;
+  /** The job goes by the first. */
+  readonly files: readonly SensorFile[];
+  readonly outputPlans: readonly RecordingPlan[] | undefined;
 }
 
 type Options = RecordingSettings & Watchable;
 
-export async function* runJob(job: Job, models: Models, given: Options): AsyncGenerator<DetectRecord, void> {
-  const { source, audioPath, outputPlan } = job;
-  const options: Options = audioPath === undefined ? given : { ...given, sensor: 'thermal' };
-  const { frameRateHz, signal } = options;
-  const soundSource = audioPath ?? source;
-  const ofScene = soundSource === source ? { source } : { source, sources: [source, soundSource] };
+export async function* runJob(
+  { files, outputPlans }: Job,
+  models: Models,
+  options: Options,
+): AsyncGenerator<DetectRecord, void> {
+  const source = files[0]!.path;
+  const sources = [...new Set(files.map(({ path }) => path))];
+  const ofScene = sources.length > 1 ? { source, sources } : { source };
   // The engine numbers incidents within a recording. The path tells recordings apart, in the same way on every run.
   const idPrefix = createHash('sha256').update(source).digest('hex').slice(0, 12);
   const tally = new Tally();
-  const reading = new Reading(source, audioPath, options);
-  let writer: RecordingWriter | undefined;
+  const reading = new Reading(files, options);
+  const { cameras } = reading;
+  let outputs: SceneOutputs | undefined;
   const note = (found: Finding): DetectRecord => {
     const finding = found.type === 'incident' ? { ...found, id: `${idPrefix}-${found.id}` } : found;
     tally.add(finding);
-    writer?.add(finding);
+    outputs?.add(finding);
     if (finding.type === 'incident') return { ...finding, ...ofScene };
-    return { ...finding, source: finding.sensor === 'audio' ? soundSource : source };
+    const camera = cameras.find(({ video }) => video.sensor === finding.sensor);
+    return { ...finding, source: camera?.source ?? reading.soundSource! };
   };
   try {
     await reading.open(models);
-    const { video, audio } = reading;
-    const sensor = video ? 'thermal' : 'audio';
-    writer =
-      outputPlan && new (await import('../outputs/index.js')).RecordingWriter(outputPlan, sensor, { frameRateHz });
+    outputs =
+      outputPlans && new (await import('./scene-outputs.js')).SceneOutputs(outputPlans, cameras, options.frameRateHz);
     const runs: SensorRun[] = [];
-    if (video) runs.push(runCamera(reading.frames(video), await models.camera(), options));
-    if (audio) {
-      const chunks = reading.chunks(audio, (chunk) => writer?.hear(chunk));
+    for (const [place, camera] of cameras.entries()) {
+      const frames = camera.frames(() => reading.reportNowAndThen());
+      const run = runCamera(frames, await models.camera(camera.video.sensor), options);
+      runs.push(placeCamera(run, camera, place, cameras.length));
+    }
+    if (reading.audio) {
+      const chunks = reading.chunks(reading.audio, (chunk) => outputs?.hear(chunk));
       runs.push(runMicrophone(chunks, await models.sound()));
     }
     for await (const finding of findInScene(runs, options)) yield note(finding);
-    const { durationSeconds } = reading;
-    if (reading.soundtrackFailed) {
-      yield note({
-        type: 'health',
-        sensor: 'audio',
-        problem: 'unreadable',
-        startSeconds: 0,
-        endSeconds: durationSeconds,
-      });
+    if (reading.soundSource !== undefined && !reading.audio) {
+      const endSeconds = cameras[0]!.summary(options.frameRateHz).durationSeconds;
+      yield note({ type: 'health', sensor: 'audio', problem: 'unreadable', startSeconds: 0, endSeconds });
     }
-    if (writer) reading.report('writing outputs');
-    yield {
-      type: 'summary',
-      ...ofScene,
-      sensor,
-      sensorAssumed: options.sensor === undefined,
-      ...pictureFacts(reading, options),
-      durationSeconds,
-      sound: audio && {
-        ...audio.format,
-        source: soundSource,
-        durationSeconds: reading.soundSeconds,
-        windowCounts: tally.windowCounts,
-      },
-      ...tally.result(),
-      outputs: await writer?.finish(signal),
-    };
+    if (outputs) reading.report('writing outputs');
+    const written = (await outputs?.finish(options.signal)) ?? [];
+    yield { ...summaryOf(reading, tally, written, options), sensorAssumed: files[0]!.sensor === undefined, ...ofScene };
   } finally {
     await reading.close();
-    writer?.abort();
+    outputs?.abort();
   }
 }
 
-function pictureFacts(
-  { video, frameCount }: Reading,
+function summaryOf(
+  reading: Reading,
+  tally: Tally,
+  written: readonly RecordingSummary[],
   { frameRateHz }: Options,
-): Pick<Summary, 'colouring' | 'width' | 'height' | 'frameCount' | 'assumedFrameRateHz'> {
-  if (!video) return {};
-  const { colouring, width, height } = video;
-  const rateAssumed = video.kind === 'stills' && frameCount > 1 && frameRateHz === undefined;
-  return { colouring, width, height, frameCount, assumedFrameRateHz: rateAssumed ? video.frameRateHz : undefined };
+): Omit<Summary, 'sensorAssumed'> {
+  const { audio, soundSource, soundSeconds } = reading;
+  const cameras = reading.cameras.map((camera, place) => ({
+    ...camera.summary(frameRateHz),
+    reportPath: written[place]?.reportPath,
+  }));
+  const { reportPath: _, ...first } = cameras[0] ?? {
+    sensor: 'audio' as const,
+    durationSeconds: soundSeconds,
+    reportPath: undefined,
+  };
+  return {
+    type: 'summary',
+    ...first,
+    sensorReason: reading.cameras[0] ? reading.cameras[0].video.sensorReason : 'the file holds sound and no video',
+    cameras,
+    sound: audio && {
+      ...audio.format,
+      source: soundSource!,
+      durationSeconds: soundSeconds,
+      windowCounts: tally.windowCounts,
+    },
+    ...tally.result(),
+    outputs: written[0] && { ...written[0], paths: written.flatMap(({ paths }) => paths) },
+  };
 }
 
 /** As `runJob`, but a failure becomes the last record, so that a batch can go on. */
 export async function* attemptJob(job: Job, models: Models, options: Options): AsyncGenerator<BatchRecord, void> {
-  const { source, audioPath = source } = job;
+  const source = job.files[0]!.path;
   try {
     yield* runJob(job, models, options);
   } catch (error) {
     options.signal?.throwIfAborted();
     const cause = (error as Error).message.split('\n')[0]!;
-    const isNamed = cause.includes(source) || cause.includes(audioPath);
+    const isNamed = job.files.some(({ path }) => cause.includes(path));
     yield { type: 'error', source, message: isNamed ? cause : `${source}: ${cause}` };
   }
 }

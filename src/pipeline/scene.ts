@@ -1,4 +1,5 @@
 // Runs the sensors of one scene side by side, in the order of their own timestamps.
+import { InputError } from '../core/errors.js';
 import type { Finding } from '../core/evidence.js';
 import { DecisionFusion, type FusionSettings, type SensorStep } from '../fusion/decisions.js';
 import type { Stoppable } from './types.js';
@@ -35,4 +36,44 @@ export async function* findInScene(
   }
   yield* fusion.finish();
   if (errors.length > 0) throw errors[0];
+}
+
+/** Puts a camera's steps on the scene's clock, and deals track numbers out in turn, so that no two cameras share one. */
+export async function* placeCamera(
+  run: SensorRun,
+  { source, startSeconds }: { readonly source: string; readonly startSeconds: number },
+  place: number,
+  cameraCount: number,
+): SensorRun {
+  const numberOf = (track: number): number => (track - 1) * cameraCount + place + 1;
+  try {
+    if (cameraCount === 1) return yield* run;
+    for await (const { timeSeconds, detections = [], health, evidence } of run) {
+      yield {
+        timeSeconds: timeSeconds + startSeconds,
+        detections: detections.map((each) => ({ ...delayed(each, startSeconds), track: numberOf(each.track) })),
+        health: health.map((each) => delayed(each, startSeconds)),
+        evidence: evidence.map((each) => ({
+          ...delayed(each, startSeconds),
+          track: each.track && numberOf(each.track),
+        })),
+      };
+    }
+  } catch (error) {
+    // A detector knows no file.
+    throw error instanceof InputError && !error.message.includes(source)
+      ? new InputError(`${source}: ${error.message}`)
+      : error;
+  }
+}
+
+const TIMES = ['timeSeconds', 'sinceSeconds', 'startSeconds', 'alertedSeconds', 'endSeconds'] as const;
+
+export function delayed<Timed extends Partial<Record<(typeof TIMES)[number], number>>>(
+  timed: Timed,
+  seconds: number,
+): Timed {
+  if (seconds === 0) return timed;
+  const moved = TIMES.flatMap((name) => (timed[name] === undefined ? [] : [[name, timed[name] + seconds]]));
+  return { ...timed, ...Object.fromEntries(moved) };
 }

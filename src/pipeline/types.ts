@@ -1,9 +1,10 @@
-import type { CameraClass, Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import type { CameraClass, CameraSensor, Finding, Health, Incident, Sensor } from '../core/evidence.js';
 import type { SoundClass } from '../core/sound.js';
 import type { FusionSettings } from '../fusion/decisions.js';
 import type { RecordingSummary } from '../outputs/index.js';
 import type { AudioFormat } from '../sources/audio.js';
 import type { Colouring } from '../sources/video.js';
+import type { Offsets } from './scene-files.js';
 
 /** How the detector runs. Plain data, so that it can be posted to a worker thread. */
 export interface DetectorSettings extends FusionSettings {
@@ -13,22 +14,13 @@ export interface DetectorSettings extends FusionSettings {
   readonly recipe?: string | undefined;
 }
 
-/** Two files of one place and time. */
-export interface Scene {
-  readonly thermal: string;
-  readonly audio: string;
-}
-
-export interface RecordingSettings extends DetectorSettings {
-  /** Worked out from the content if left out. */
+export interface RecordingSettings extends DetectorSettings, Offsets {
+  /** Of a lone path. Worked out from the content if left out. */
   readonly sensor?: Sensor | undefined;
   /** The rate of stills, which have no timestamps. */
   readonly frameRateHz?: number | undefined;
   /** `false` leaves a video's own sound track unheard. */
   readonly soundtrack?: boolean | undefined;
-  /** When each recording began, on any one clock. The findings' times count from the first picture. */
-  readonly thermalOffsetSeconds?: number | undefined;
-  readonly audioOffsetSeconds?: number | undefined;
 }
 
 export interface Stoppable {
@@ -65,14 +57,30 @@ export interface SoundSummary extends AudioFormat {
   readonly windowCounts: Readonly<Record<SoundClass, number>>;
 }
 
+export interface CameraSummary {
+  readonly sensor: CameraSensor;
+  readonly source: string;
+  readonly colouring: Colouring;
+  readonly width: number;
+  readonly height: number;
+  readonly frameCount: number;
+  readonly durationSeconds: number;
+  /** Set when several stills were read with no rate given. */
+  readonly assumedFrameRateHz: number | undefined;
+  readonly reportPath?: string | undefined;
+}
+
 /** The last record of a recording that was read to its end. */
 export interface Summary {
   readonly type: 'summary';
-  /** The camera, if there was one. */
+  /** The first camera, if there was one. */
   readonly sensor: Sensor;
   /** The sensor was worked out from the content. */
   readonly sensorAssumed: boolean;
-  /** These four are missing with sound alone. */
+  /** What an assumed sensor was told by, such as "the picture is grey". */
+  readonly sensorReason: string | undefined;
+  readonly cameras: readonly CameraSummary[];
+  /** These four are the first camera's, and are missing with sound alone. */
   readonly colouring?: Colouring;
   readonly width?: number;
   readonly height?: number;
@@ -97,9 +105,9 @@ export interface Failure {
 }
 
 export type DetectRecord = (Finding | Summary) & {
-  /** The file's path, as it was given. A scene's incidents and summary go by its video's. */
+  /** The file's path, as it was given. A scene's incidents and summary go by its first file's. */
   readonly source: string;
-  /** Both files of a scene, on its incidents and summary. */
+  /** Every file of a scene of several, on its incidents and summary. */
   readonly sources?: readonly string[];
 };
 export type BatchRecord = DetectRecord | (Failure & { readonly source: string });

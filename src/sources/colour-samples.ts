@@ -26,12 +26,16 @@ export function distanceOf(a: Colour, b: Colour): number {
   return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 }
 
+/** Steps of the golden ratio never line up with rows. */
+export function scatteredPlace(sample: number, length: number): number {
+  return Math.floor(((sample * 0.618034) % 1) * length);
+}
+
 /** The share of the picture that is not grey, from so few samples that every frame can afford it. */
 export function colouredShare({ blue, red }: Chroma): number {
   let coloured = 0;
   for (let sample = 0; sample < GLANCE_SAMPLES; sample++) {
-    // Steps of the golden ratio never line up with rows.
-    const place = Math.floor(((sample * 0.618034) % 1) * blue.length);
+    const place = scatteredPlace(sample, blue.length);
     if (Math.abs(blue[place]! - 128) + Math.abs(red[place]! - 128) > GREY_TOLERANCE) coloured++;
   }
   return coloured / GLANCE_SAMPLES;

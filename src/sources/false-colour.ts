@@ -15,7 +15,7 @@ import type { Picture } from './picture.js';
 export type Colouring = 'grey' | 'false colour' | 'natural colour';
 
 /** Logos, colour bars and burnt-in text cover less. */
-const COLOURED_SHARE = 0.25;
+export const COLOURED_SHARE = 0.25;
 const REVIEW_INTERVAL_SECONDS = 1;
 /** A new palette shifts every grey level, so the old one is kept until it explains this much less of the picture. */
 const TOLERATED_LOSS = 0.03;
@@ -52,7 +52,7 @@ function hasChroma(picture: Picture): picture is ColourPicture {
 }
 
 /** A blue sky with clouds lies along one curve too, but a palette has colours that no sky has. */
-function isPalette(curve: PaletteCurve, swatches: readonly Swatch[]): boolean {
+export function isPalette(curve: PaletteCurve, swatches: readonly Swatch[]): boolean {
   const vividShare = sum(swatches.filter(({ colour }) => isVivid(colour)).map(({ share }) => share));
   // Sensor noise scatters a palette's colours off their curve, but leaves them vivid.
   return vividShare > 0.9 || (vividShare > 0.25 && curve.shareExplained(swatches) > 0.85);

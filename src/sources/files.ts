@@ -53,22 +53,23 @@ export async function listStills(folder: string): Promise<string[]> {
 
 /**
  * The recordings under a path. In each folder, at any depth, every video or sound file is one, and so is every still unless the stills
- * are numbered frames of one size: then the folder is. A path that gives none stands for itself, so that opening it reports why.
+ * are numbered frames of one size: then the folder is, unless `sequences` is false. A path that gives none stands for itself, so that opening it reports why.
  */
-export async function findRecordings(path: string): Promise<string[]> {
-  const found = await searchFolder(path);
+export async function findRecordings(path: string, { sequences = true } = {}): Promise<string[]> {
+  const found = await searchFolder(path, sequences);
   return found.length > 0 ? found : [path];
 }
 
-async function searchFolder(folder: string): Promise<string[]> {
+async function searchFolder(folder: string, sequences: boolean): Promise<string[]> {
   const listing = await listFolder(folder).catch(() => undefined);
   if (!listing) return [folder];
   const stills = listing.files.filter(isStill);
-  const isSequence = areNumbered(stills) && (await areOneSize(stills));
+  const isSequence = sequences && areNumbered(stills) && (await areOneSize(stills));
   const found = listing.files
     .filter((path) => isVideoFile(path) || isSoundFile(path))
     .concat(isSequence ? [folder] : stills);
-  for (const subfolder of listing.folders) for (const path of await searchFolder(subfolder)) found.push(path);
+  for (const subfolder of listing.folders)
+    for (const path of await searchFolder(subfolder, sequences)) found.push(path);
   return found;
 }
 

@@ -25,6 +25,10 @@ export interface Picture extends Size {
   readonly chroma?: Chroma;
   /** JPEG's, if left out. */
   readonly coding?: ColourCoding;
+  /** The file records an ordinary camera's exposure. */
+  readonly hasExposure?: boolean;
+  /** Part of it was transparent, and now shows a backdrop. */
+  readonly isTransparent?: boolean;
 }
 
 export interface PictureSource {

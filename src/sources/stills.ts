@@ -60,6 +60,11 @@ export class Stills implements PictureSource {
       const ignoreIcc = header.space !== 'cmyk' && (this.isThermal || !colour || !header.hasProfile);
       const depth = ignoreIcc ? header.depth : 'uchar';
       const space = depth === 'ushort' ? (colour ? 'rgb16' : 'grey16') : colour ? 'srgb' : 'b-w';
+      const hasExposure = header.exif !== undefined && (await recordsExposure(header.exif));
+      const isTransparent =
+        header.hasAlpha &&
+        !this.isThermal &&
+        (await sharp(path).extractChannel('alpha').toColourspace('b-w').raw().toBuffer()).includes(0);
       // Every opening walks all the pages, so many are taken at once. sharp can turn only one at a time.
       const pagesAtOnce = orientation > 1 ? 1 : Math.ceil(SAMPLES_AT_ONCE / (width * height * channels));
       for (let page = 0; page < pages; page += pagesAtOnce) {
@@ -71,7 +76,7 @@ export class Stills implements PictureSource {
         const size = { width: info.width, height: info.height / count };
         for (let start = 0, length = samples.length / count; start < samples.length; start += length) {
           const one = samples.subarray(start, start + length);
-          yield colour ? splitColour(one, size) : { ...size, luma: one };
+          yield { ...(colour ? splitColour(one, size) : { ...size, luma: one }), hasExposure, isTransparent };
         }
       }
     } catch (error) {
@@ -82,6 +87,16 @@ export class Stills implements PictureSource {
         `${path}: cut off, or not a picture that can be read (${(error as Error).message.split('\n')[0]})`,
       );
     }
+  }
+}
+
+/** Tags that cannot be read are no fault of the picture. */
+async function recordsExposure(exif: Buffer): Promise<boolean> {
+  const { default: readExif } = await import('exif-reader');
+  try {
+    return Boolean(readExif(exif).Photo?.ISOSpeedRatings);
+  } catch {
+    return false;
   }
 }
 

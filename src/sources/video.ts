@@ -1,8 +1,10 @@
 import { InputError } from '../core/errors.js';
+import type { CameraSensor } from '../core/evidence.js';
 import type { Frame } from '../core/frame.js';
 import { type Colouring, GreyConverter } from './false-colour.js';
 import { inspect, isStill, listStills } from './files.js';
 import type { Picture, PictureSource, Size } from './picture.js';
+import { guessSensor, isBlank } from './sensor-guess.js';
 import { Stills } from './stills.js';
 import { ColourConverter } from './true-colour.js';
 import { VideoFile } from './video-file.js';
@@ -11,10 +13,12 @@ export type { Colouring } from './false-colour.js';
 export { type VideoFormat, writeVideo } from './write-video.js';
 
 export const DEFAULT_FRAME_RATE_HZ = 30;
+/** How much of a blank start is held back while waiting for a picture that tells the sensor. */
+const MOST_HELD = { seconds: 3, pixels: 2 ** 26 };
 
 export interface VideoOptions {
   /** Worked out from the content if left out. A thermal camera's frames are grey; a colour camera's keep their colour. */
-  readonly sensor?: 'thermal' | 'visible' | undefined;
+  readonly sensor?: CameraSensor | undefined;
   /** The rate of stills, which have no timestamps. A video file's own timestamps always hold. */
   readonly frameRateHz?: number | undefined;
   /** Aborting ends the decoder even while it waits for data. */
@@ -24,7 +28,9 @@ export interface VideoOptions {
 /** Can be iterated once. A frame's pixels last until the next is asked for. */
 export interface Video extends Size, AsyncIterable<Frame> {
   readonly kind: 'video' | 'stills';
-  readonly sensor: 'thermal' | 'visible';
+  readonly sensor: CameraSensor;
+  /** What the sensor was told by, unless it was given. */
+  readonly sensorReason: string | undefined;
   /** From the content. A video that starts grey or black changes this when colour appears. */
   readonly colouring: Colouring;
   /** As the file declares them, if it does. The rate is an average: use each frame's time. */
@@ -41,12 +47,17 @@ export interface Video extends Size, AsyncIterable<Frame> {
 export async function openVideo(path: string, options: VideoOptions = {}): Promise<Video> {
   const source = await openSource(path, options);
   const { pictures } = source;
-  const first = (await pictures.next()).value as Picture;
-  const { width, height } = first;
+  const { opening, fault } = await readOpening(pictures, options.sensor === undefined);
+  const telling = opening.at(-1)!;
+  const { width, height } = telling;
+  const isPhoto = source instanceof Stills && source.frameCount === 1;
+  const { sensor, reason } = options.sensor
+    ? { sensor: options.sensor, reason: undefined }
+    : guessSensor(telling, isPhoto);
   const grey = new GreyConverter();
-  if (options.sensor !== 'visible') grey.convert(first);
-  const sensor = options.sensor ?? (grey.colouring === 'natural colour' ? 'visible' : 'thermal');
-  const colour = sensor === 'visible' ? new ColourConverter(first) : undefined;
+  // So that the colouring is known before the first frame is asked for.
+  if (sensor === 'thermal') grey.convert(opening[0]!);
+  const colour = sensor === 'visible' ? new ColourConverter({ width, height }) : undefined;
   const toFrame = (picture: Picture, index: number): Frame => ({
     index,
     timeSeconds: picture.timeSeconds,
@@ -58,6 +69,7 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
   return {
     kind: source instanceof Stills ? 'stills' : 'video',
     sensor,
+    sensorReason: reason,
     get colouring(): Colouring {
       return colour ? 'natural colour' : grey.colouring;
     },
@@ -71,15 +83,35 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
     async *[Symbol.asyncIterator](): AsyncGenerator<Frame, void> {
       let index = 0;
       try {
-        yield toFrame(first, index);
-        for await (const picture of pictures) {
-          yield toFrame(picture, ++index);
-        }
+        while (opening.length > 0) yield toFrame(opening.shift()!, index++);
+        if (fault) throw fault;
+        for await (const picture of pictures) yield toFrame(picture, index++);
       } finally {
         await close();
       }
     },
   };
+}
+
+/** The first picture, and if asked those up to the first that is not blank. A fault after the first waits its turn. */
+async function readOpening(
+  pictures: PictureSource['pictures'],
+  pastBlanks: boolean,
+): Promise<{ opening: Picture[]; fault?: unknown }> {
+  const opening = [(await pictures.next()).value as Picture];
+  for (let last = opening[0]!; pastBlanks && isBlank(last); ) {
+    if (last.timeSeconds >= MOST_HELD.seconds || (opening.length + 1) * last.luma.length > MOST_HELD.pixels) break;
+    opening[opening.length - 1] = structuredClone(last);
+    try {
+      const { value } = await pictures.next();
+      if (!value) break;
+      opening.push(value);
+      last = value;
+    } catch (fault) {
+      return { opening, fault };
+    }
+  }
+  return { opening };
 }
 
 async function openSource(

@@ -55,20 +55,36 @@ it('finishes a batch past bad files, with only JSON on standard output and a rep
   expect(pages).toEqual(['frames.report.html', 'good.report.html', 'index.html']);
 });
 
-it('refuses natural colour unless told that it is thermal', () => {
+it('takes natural colour for visible unless told that it is thermal', () => {
   const path = saveClip(
     at('day.mp4'),
     emptySky(3).map((grey) => colourise(grey, BLUE_SKY)),
     'rgb24',
   );
-  expect(lapwing(path)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('--sensor thermal') });
-  expect(lapwing(path, '--sensor', 'thermal').status).toBe(0);
+  expect(lapwing(path)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Assumed visible, because the picture is natural colour'),
+  });
+  expect(recordsOf(lapwing(path, '--sensor', 'thermal', '--json').stdout).at(-1).sensor).toBe('thermal');
+});
+
+it('reads two cameras as one scene, and names the file that it cannot read', () => {
+  copyFileSync(sky, at('second.mp4'));
+  const { status, stdout } = lapwing('--visible', 'second.mp4', '--thermal', 'sky.mp4', '--out', 'both');
+  expect(status).toBe(0);
+  expect(stdout).toMatch(
+    /thermal, 96x64.*\n.*visible from second.mp4, 96x64[\s\S]*sky.report.html\n.*second.report.html/,
+  );
+  expect(lapwing('--thermal', 'sky.mp4', '--visible', 'gone.mp4')).toMatchObject({
+    status: 1,
+    stderr: 'lapwing: gone.mp4: no such file or folder\n',
+  });
 });
 
 it.each([
   [[], 'name a recording'],
-  [['sky.mp4', '--sensor', 'visible'], 'no visible detector'],
-  [['--thermal', 'sky.mp4', '--rf', 'a.sigmf'], 'cannot fuse'],
+  [['sky.mp4', '--sensor', 'rf'], 'no rf detector'],
+  [['--thermal', 'sky.mp4', '--rf', 'a.sigmf'], 'no rf detector'],
   [['--thermal', 'sky.mp4', 'other.mp4'], 'takes one file'],
   [['sky.mp4', '--min-score', '50'], 'from 0 to 1'],
 ])('refuses %j in one line', (args, message) => {

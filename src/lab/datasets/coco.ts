@@ -4,8 +4,8 @@ import { z } from 'zod';
 import type { Box } from '../../core/box.js';
 import { InputError } from '../../core/errors.js';
 import { type ClassNames, classOf } from './class-names.js';
-import { checked, findPath, foldersUnder, namesIn, readText } from './label-files.js';
-import { pictureSize, picturesIn } from './pictures.js';
+import { checked, findPath, foldersUnder, namesIn, numberField, readText } from './label-files.js';
+import { checkLabelledSize, picturesIn } from './pictures.js';
 import type { Label, LabelledRecording } from './recording.js';
 import { splitNamedBy } from './split-names.js';
 
@@ -13,16 +13,15 @@ import { splitNamedBy } from './split-names.js';
 const NOT_LABELS = /^captions_|^person_keypoints_|\.scored-\w+\.json$/;
 
 const id = z.union([z.string(), z.number()]).transform(String);
-const number = z.union([z.number(), z.string().trim().min(1).transform(Number)], 'expected a number').pipe(z.number());
-const size = number.refine((pixels) => pixels > 0, 'the box has no area');
-const flag = z.union([z.boolean(), number]).nullish();
+const size = numberField.refine((pixels) => pixels > 0, 'the box has no area');
+const flag = z.union([z.boolean(), numberField]).nullish();
 const cocoSchema = z.object({
   images: z.array(
     z.object({
       id,
       file_name: z.string().min(1),
-      width: number.nullish(),
-      height: number.nullish(),
+      width: numberField.nullish(),
+      height: numberField.nullish(),
       video_id: id.nullish(),
     }),
   ),
@@ -30,10 +29,10 @@ const cocoSchema = z.object({
     z.object({
       image_id: id,
       category_id: id,
-      bbox: z.tuple([number, number, size, size]),
+      bbox: z.tuple([numberField, numberField, size, size]),
       iscrowd: flag,
       ignore: flag,
-      track_id: number.nullish(),
+      track_id: numberField.nullish(),
     }),
   ),
   categories: z.array(z.object({ id, name: z.string() })).default([]),
@@ -70,12 +69,7 @@ export async function readCoco(path: string, root: string, classes?: ClassNames)
       throw new InputError(
         `${path}: cannot find the image ${JSON.stringify(image.file_name)} beside it or under images/`,
       );
-    const { width, height } = await pictureSize(found);
-    if ((image.width || width) !== width || (image.height || height) !== height) {
-      throw new InputError(
-        `${found}: is ${width}x${height}, but was labelled at ${image.width}x${image.height} in ${path}`,
-      );
-    }
+    await checkLabelledSize(found, image, path);
     pictures.set(image.id, { path: found, video: image.video_id ?? undefined, labels: [], ignored: [] });
   }
 

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import type { CameraSensor } from '../../core/evidence.js';
 import type { ClassNames } from './class-names.js';
 import { type ClipFacts, readClipTable } from './clip-table.js';
 import { parseGroundTruth } from './ground-truth.js';
@@ -11,11 +12,12 @@ import { MAX_MAT_BYTES } from './mat-file.js';
 import type { LabelledRecording } from './recording.js';
 
 const LABEL_SUFFIX = '_LABELS.mat';
+const FOLDERS = { thermal: 'Video_IR', visible: 'Video_V' };
 const TRAIN_SHARE = 0.6;
 
-/** The folder of clips at or under `path`: the thermal one, unless `path` names another. */
-export function findHalmstad(path: string): string | undefined {
-  return [path, join(path, 'Video_IR'), join(path, 'Data', 'Video_IR')].find(
+/** The folder of clips at or under `path`: the sensor's, unless `path` names another. */
+export function findHalmstad(path: string, sensor: CameraSensor = 'thermal'): string | undefined {
+  return [path, join(path, FOLDERS[sensor]), join(path, 'Data', FOLDERS[sensor])].find(
     (folder) => isFolder(folder) && namesIn(folder).some((name) => name.endsWith(LABEL_SUFFIX)),
   );
 }

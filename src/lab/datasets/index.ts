@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import type { ClassNames } from './class-names.js';
+import { findRecordings, isSoundFile } from '../../sources/files.js';
 import { findCocoFiles, readCoco } from './coco.js';
 import { findHalmstad, readHalmstad } from './halmstad.js';
 import { isFolder } from './label-files.js';
 import { findMotSequences, readMotSequence } from './mot.js';
 import type { LabelledRecording } from './recording.js';
 import { type DatasetOptions, selectPart } from './select-part.js';
+import { splitNamedBy } from './split-names.js';
+import { readVoc } from './voc.js';
 import { findYoloSettings, readYoloFolder, readYoloSettings } from './yolo.js';
 
 export type { ClassNames } from './class-names.js';
@@ -19,28 +21,38 @@ export { holdsSounds, type LabelledSound, loadSounds } from './sounds.js';
 
 /** Reads labelled recordings, working the format out from the folder or file. */
 export async function loadDataset(path: string, options: DatasetOptions = {}): Promise<LabelledRecording[]> {
-  const recordings = await (isFolder(path) ? readFolder : readFile)(path, options.classes);
+  const recordings = await (options.droneFree ? readDroneFree : isFolder(path) ? readFolder : readFile)(path, options);
   if (recordings.length === 0) {
     throw new InputError(
-      `${path}: found no recordings with Halmstad (*_LABELS.mat), COCO, YOLO or MOTChallenge labels`,
+      `${path}: found no recordings with Halmstad (*_LABELS.mat), COCO, YOLO, VOC or MOTChallenge labels; to evaluate on pictures with no drone, add --drone-free`,
     );
   }
   return selectPart(recordings, path, options);
 }
 
-async function readFolder(root: string, classes: ClassNames | undefined): Promise<LabelledRecording[]> {
-  const clips = findHalmstad(root);
+async function readFolder(root: string, { classes, sensor }: DatasetOptions): Promise<LabelledRecording[]> {
+  const clips = findHalmstad(root, sensor);
   if (clips) return readHalmstad(clips, classes);
   const sequences = findMotSequences(root);
   if (sequences.length > 0) return Promise.all(sequences.map((folder) => readMotSequence(folder, root, classes)));
   const settings = findYoloSettings(root);
   if (settings) return readYoloSettings(settings, classes);
   const cocoFiles = findCocoFiles(root);
-  if (cocoFiles.length === 0) return readYoloFolder(root, classes);
-  return (await Promise.all(cocoFiles.map((file) => readCoco(file, root, classes)))).flat();
+  if (cocoFiles.length > 0) return (await Promise.all(cocoFiles.map((file) => readCoco(file, root, classes)))).flat();
+  const annotated = await readVoc(root, classes);
+  return annotated.length > 0 ? annotated : readYoloFolder(root, classes);
 }
 
-async function readFile(path: string, classes: ClassNames | undefined): Promise<LabelledRecording[]> {
+async function readDroneFree(root: string): Promise<LabelledRecording[]> {
+  // Numbered wallpapers of one size are no flight.
+  const paths = (await findRecordings(root, { sequences: false })).filter((path) => !isSoundFile(path));
+  return paths.map((path) => {
+    const name = relative(root, path).replaceAll(sep, '/') || basename(path);
+    return { name, path, labels: new Map(), droneFree: true, split: splitNamedBy(dirname(name)) };
+  });
+}
+
+async function readFile(path: string, { classes }: DatasetOptions): Promise<LabelledRecording[]> {
   if (!existsSync(path)) throw new InputError(`${path}: no such file or folder`);
   const folder = dirname(resolve(path));
   // These files lie one level down in their datasets.

@@ -1,7 +1,7 @@
 // Reading label files, with faults as messages that name the file.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { ZodType } from 'zod';
+import { type ZodType, z } from 'zod';
 import { InputError } from '../../core/errors.js';
 
 export const MAX_TEXT_BYTES = 256 * 2 ** 20;
@@ -82,7 +82,12 @@ export function numberIn(line: Line, field: string): number {
   throw new InputError(`${line.where}: ${JSON.stringify(field.slice(0, 40))} is not a number such as 12 or 0.5`);
 }
 
-/** Checks a parsed JSON or YAML document, and names its first fault. */
+/** A number, or text that spells one. */
+export const numberField = z
+  .union([z.number(), z.string().trim().min(1).transform(Number)], 'expected a number')
+  .pipe(z.number());
+
+/** Checks a parsed document, and names its first fault. */
 export function checked<T>(schema: ZodType<T>, document: unknown, path: string): T {
   const result = schema.safeParse(document);
   if (result.success) return result.data;

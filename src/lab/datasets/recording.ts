@@ -14,6 +14,8 @@ export interface LabelledRecording {
   readonly path: string;
   /** By frame index. An empty list means "no target"; a missing frame was not labelled. */
   readonly labels: ReadonlyMap<number, readonly Label[]>;
+  /** It has no labels, but is known to show no drone. It may show birds and aircraft. */
+  readonly droneFree?: boolean;
   /** By frame index: regions marked "do not score". What lies in one is neither a target nor background. */
   readonly ignored?: ReadonlyMap<number, readonly Box[]>;
   /** The rate of a folder of frames, where the dataset states it. Pass it to `openVideo`. */

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import type { CameraSensor } from '../../core/evidence.js';
 import type { ClassNames } from './class-names.js';
 
 export interface DatasetOptions {
@@ -7,6 +8,10 @@ export interface DatasetOptions {
   /** Keep only the recordings of this scene. */
   readonly scene?: string;
   readonly classes?: ClassNames;
+  /** Whose recordings to take from a dataset of both cameras. The default is thermal. */
+  readonly sensor?: CameraSensor | undefined;
+  /** The path holds pictures or videos with no labels, and no drone is in any of them. */
+  readonly droneFree?: boolean | undefined;
 }
 
 export function selectPart<T extends Partial<Record<'split' | 'scene', string | undefined>>>(

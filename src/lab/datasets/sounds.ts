@@ -1,6 +1,7 @@
 // Labelled sound: a folder for each class, or the Halmstad dataset's CLASS_NUMBER files.
 import { basename, join, parse, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import { CAMERA_SENSORS } from '../../core/evidence.js';
 import type { SoundClass } from '../../core/sound.js';
 import { isSoundFile, isVideoFile } from '../../sources/files.js';
 import { type ClassNames, classOf } from './class-names.js';
@@ -25,7 +26,9 @@ const DEPTH = 4;
 /** Whether a dataset is one of sound. Halmstad's top folder stands for its video, and its Audio folder for its sound. */
 export function holdsSounds(path: string): boolean {
   return (
-    isFolder(path) && !findHalmstad(path) && foldersUnder(path, 2).some((folder) => namesIn(folder).some(isSoundFile))
+    isFolder(path) &&
+    !CAMERA_SENSORS.some((sensor) => findHalmstad(path, sensor)) &&
+    foldersUnder(path, 2).some((folder) => namesIn(folder).some(isSoundFile))
   );
 }
 

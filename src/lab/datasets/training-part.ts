@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.js';
+import { readLines } from './label-files.js';
 
 interface Divided {
   readonly split?: string | undefined;
@@ -22,4 +23,14 @@ export function chooseForTraining<T extends Divided>(
   if (kept.length === part.length)
     throw new InputError(`${dataset}: no training recording is of the scene "${leaveOutScene}"`);
   return kept;
+}
+
+/** `listPath` names a recording on each line. A name that matches none is refused, since it would leak into training. */
+export function withoutListed<T extends { readonly name: string }>(recordings: readonly T[], listPath: string): T[] {
+  const known = new Set(recordings.map(({ name }) => name));
+  const lines = readLines(listPath);
+  const stray = lines.find(({ text }) => !known.has(text));
+  if (stray) throw new InputError(`${stray.where}: no training recording is named "${stray.text}"`);
+  const listed = new Set(lines.map(({ text }) => text));
+  return recordings.filter(({ name }) => !listed.has(name));
 }

@@ -55,7 +55,7 @@ export function findYoloSettings(folder: string): string | undefined {
 }
 
 export async function readYoloSettings(path: string, classes?: ClassNames): Promise<LabelledRecording[]> {
-  const settings = checked(settingsSchema, parseYaml(path), path);
+  const { settings, names, hasKeyPoints } = readSettings(path);
   const root = dirname(path);
   const bases = [(settings.path && findPath(settings.path, [root])) || root, root];
   const pictures: Layout['pictures'] = [];
@@ -70,8 +70,7 @@ export async function readYoloSettings(path: string, classes?: ClassNames): Prom
     }
   }
   if (pictures.length === 0) throw new InputError(`${path}: "train", "val" and "test" lead to no pictures`);
-  const names = new Map(Object.entries(settings.names).map(([number, name]) => [Number(number), name]));
-  return readLayout({ root, pictures, names, hasKeyPoints: settings.kpt_shape !== undefined }, classes);
+  return readLayout({ root, pictures, names, hasKeyPoints }, classes);
 }
 
 /** A folder with no settings file. Empty when none of its pictures has a label file. */
@@ -81,8 +80,25 @@ export async function readYoloFolder(root: string, classes?: ClassNames): Promis
   const pictures = paths.map((path) => ({ path, split: splitNamedBy(relative(root, dirname(path))) }));
   if (!pictures.some(({ path }) => labelFileOf(path))) return [];
   const list = folders.flatMap((folder) => CLASS_LISTS.map((name) => join(folder, name))).find(existsSync);
-  const names = list ? new Map(readLines(list).map(({ text }, number) => [number, text])) : undefined;
-  return readLayout({ root, pictures, names }, classes);
+  if (list)
+    return readLayout(
+      { root, pictures, names: new Map(readLines(list).map(({ text }, number) => [number, text])) },
+      classes,
+    );
+  // One split's folder goes by the settings of the dataset that it lies in.
+  const split = splitNamedBy(basename(resolve(root)));
+  const above = split && findYoloSettings(join(root, '..'));
+  if (!above) return readLayout({ root, pictures }, classes);
+  const { names, hasKeyPoints } = readSettings(above);
+  return readLayout({ root, pictures: pictures.map(({ path }) => ({ path, split })), names, hasKeyPoints }, classes);
+}
+
+function readSettings(
+  path: string,
+): Pick<Layout, 'names' | 'hasKeyPoints'> & { settings: z.infer<typeof settingsSchema> } {
+  const settings = checked(settingsSchema, parseYaml(path), path);
+  const names = new Map(Object.entries(settings.names).map(([number, name]) => [Number(number), name]));
+  return { settings, names, hasKeyPoints: settings.kpt_shape !== undefined };
 }
 
 function parseYaml(path: string): unknown {

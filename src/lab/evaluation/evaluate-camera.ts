@@ -2,7 +2,7 @@
 
 import { readCameraModel } from '../../camera/model.js';
 import { InputError } from '../../core/errors.js';
-import type { Detection } from '../../core/evidence.js';
+import type { CameraSensor, Detection } from '../../core/evidence.js';
 import { detectAll, type Summary } from '../../pipeline/index.js';
 import { openVideo } from '../../sources/video.js';
 import type { LabelledRecording } from '../datasets/recording.js';
@@ -15,6 +15,8 @@ const LOWEST_SCORE = 0.01;
 const RESAMPLES = 1000;
 
 export interface EvaluateOptions {
+  /** For pictures. Unless given, that of the model, or else thermal. */
+  readonly sensor?: CameraSensor | undefined;
   /** A model file to use instead of the shipped one. */
   readonly model?: string;
   readonly recipe?: string;
@@ -44,13 +46,13 @@ export async function evaluateCamera(
   recordings: readonly LabelledRecording[],
   options: EvaluateOptions = {},
 ): Promise<CameraEvaluation> {
-  const model = await readCameraModel(options.model);
+  const model = await readCameraModel(options.model, options.sensor);
   const { unseen, seen } = await separateUnseen(recordings, model.metadata.trainedOn, options.signal);
-  if (unseen.every(({ labels }) => labels.size === 0)) {
+  if (unseen.every(({ labels, droneFree }) => labels.size === 0 && !droneFree)) {
     const others = unseen.length > 1 ? ', nor has any other recording to evaluate' : '';
     throw new InputError(`${unseen[0]!.path}: has no labelled frame${others}, so there is nothing to score`);
   }
-  const results = await detectIn(unseen, options);
+  const results = await detectIn(unseen, { ...options, sensor: model.sensor });
   const splits: SplitEvaluation[] = [];
   for (const split of [...new Set(unseen.map((recording) => recording.split))].sort()) {
     const scored: ScoredRecording[] = [];
@@ -70,7 +72,7 @@ interface Result {
 /** By path. */
 async function detectIn(
   recordings: readonly LabelledRecording[],
-  { model, recipe, jobs, onProgress, signal }: EvaluateOptions,
+  { sensor, model, recipe, jobs, onProgress, signal }: EvaluateOptions,
 ): Promise<Map<string, Result>> {
   const results = new Map(recordings.map(({ path }): [string, Result] => [path, { detections: [] }]));
   const settings = {
@@ -79,7 +81,7 @@ async function detectIn(
     jobs,
     signal,
     minScore: LOWEST_SCORE,
-    sensor: 'thermal',
+    sensor,
     soundtrack: false,
   } as const;
   let doneCount = 0;
@@ -108,8 +110,8 @@ async function joined(
   if (beyond !== undefined) {
     throw new InputError(`${recording.path}: has ${frameCount} frames, but its labels go on to frame ${beyond + 1}`);
   }
-  // A still is over before any incident could open.
-  if (frameCount === 1) return { ...recording, detections };
+  // Labelled stills are scored as "drone or not", and not as clips.
+  if (frameCount === 1) return { ...recording, detections, isStill: true, ...(recording.droneFree && { incidents }) };
   return { ...recording, detections, incidents, droneInViewSeconds: await droneInViewSeconds(recording, signal) };
 }
 

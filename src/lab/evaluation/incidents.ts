@@ -3,8 +3,8 @@ import type { LabelledRecording } from '../datasets/recording.js';
 
 export const PROMPT_ALERT_SECONDS = 1;
 
-export interface IncidentRecording extends Pick<LabelledRecording, 'name' | 'labels'> {
-  /** Leave it out where none could have opened, as in a still. */
+export interface IncidentRecording extends Pick<LabelledRecording, 'name' | 'labels' | 'droneFree'> {
+  /** Leave it out where they are not to be scored. */
   readonly incidents?: readonly Incident[];
   /** The timestamp of the first frame with a labelled drone. Not needed where that is frame 0. */
   readonly droneInViewSeconds?: number;
@@ -43,9 +43,9 @@ export function scoreIncidents(recordings: readonly IncidentRecording[]): Incide
     falseAlarms: [],
     quiet: [],
   };
-  for (const { name, labels, incidents, droneInViewSeconds } of recordings) {
+  for (const { name, labels, droneFree, incidents, droneInViewSeconds } of recordings) {
     // Without a labelled frame, nothing says whether an alarm was false.
-    if (!incidents || labels.size === 0) continue;
+    if (!incidents || (labels.size === 0 && !droneFree)) continue;
     const frame = firstDroneFrame(labels);
     const inViewSeconds = frame === 0 ? 0 : droneInViewSeconds;
     if (frame === undefined) clips[incidents.length > 0 ? 'falseAlarms' : 'quiet'].push(name);

@@ -7,6 +7,7 @@ export {
 } from './evaluate-camera.js';
 export { evaluateSound, type SoundEvaluation } from './evaluate-sound.js';
 export type { IncidentScores } from './incidents.js';
+export type { PictureScores } from './pictures.js';
 export {
   type DetectionScores,
   type Figures,

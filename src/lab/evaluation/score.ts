@@ -5,10 +5,11 @@ import { type ConfusionMatrix, emptyConfusion } from './confusion.js';
 import { type IncidentRecording, type IncidentScores, scoreIncidents } from './incidents.js';
 import { type Interval, resampledIntervals } from './intervals.js';
 import { type Match, matchFrame } from './matching.js';
+import { type PictureRecording, type PictureScores, scorePictures } from './pictures.js';
 import { Ranking } from './ranking.js';
 import { meanOfKnown, type Rates, ratesOf } from './rates.js';
 
-export interface ScoredRecording extends IncidentRecording, Pick<LabelledRecording, 'distance' | 'ignored'> {
+export interface ScoredRecording extends IncidentRecording, PictureRecording, Pick<LabelledRecording, 'distance'> {
   /** Down to a low score, such as 0.01: average precision needs the weak ones too. */
   readonly detections: readonly Detection[];
 }
@@ -38,6 +39,7 @@ export interface DetectionScores {
   /** Precision at IoU 0.5 and a recall of 0, 0.01, ... 1, for each class that has labels. */
   readonly precisionCurves: Partial<Record<CameraClass, readonly number[]>>;
   readonly incidents: IncidentScores | undefined;
+  readonly droneOrNot: PictureScores | undefined;
 }
 
 type FoundObject = Pick<Detection, 'class' | 'score' | 'box'>;
@@ -95,6 +97,7 @@ export function scoreDetections(
     confusion,
     precisionCurves: perClass((ranking) => ranking.precisionCurve(weightsOf(all, all.length))),
     incidents: scoreIncidents(recordings),
+    droneOrNot: scorePictures(recordings, minScore, resamples),
   };
 }
 

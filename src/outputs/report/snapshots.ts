@@ -1,7 +1,8 @@
-import sharp, { type Sharp } from 'sharp';
+import type { Sharp } from 'sharp';
 import { centreOf } from '../../core/box.js';
 import { clamp } from '../../core/numbers.js';
 import type { Picture } from '../annotation/display-range.js';
+import { imageOf } from '../annotation/picture-image.js';
 import type { Sighting, TrackSummary } from './track-digest.js';
 
 export interface Scene {
@@ -35,7 +36,7 @@ export class Snapshots {
     const { width, height, index } = picture;
     if (!this.scene || index === this.sceneFrame) {
       const size = Math.min(MAX_SCENE_PIXELS, Math.max(width, height));
-      this.scene = { dataUrl: await toDataUrl(load(picture).resize(size, size, { fit: 'inside' })), width, height };
+      this.scene = { dataUrl: await toDataUrl(imageOf(picture).resize(size, size, { fit: 'inside' })), width, height };
     }
     for (const sighting of this.wanted.get(index) ?? []) this.taken.set(sighting, await thumbnail(picture, sighting));
   }
@@ -60,15 +61,11 @@ function thumbnail(picture: Picture, { box }: Sighting): Promise<string> {
   const centre = centreOf(box);
   const left = clamp(Math.round(centre.x - side / 2), 0, picture.width - side);
   const top = clamp(Math.round(centre.y - side / 2), 0, picture.height - side);
-  const crop = load(picture).extract({ left, top, width: side, height: side });
+  const crop = imageOf(picture, { x: left, y: top, width: side, height: side });
   return toDataUrl(crop.resize(THUMBNAIL_PIXELS, THUMBNAIL_PIXELS));
 }
 
-function load({ pixels, width, height }: Picture): Sharp {
-  return sharp(pixels, { raw: { width, height, channels: 1 } });
-}
-
 async function toDataUrl(image: Sharp): Promise<string> {
-  const jpeg = await image.toColourspace('b-w').jpeg({ quality: 85 }).toBuffer();
+  const jpeg = await image.jpeg({ quality: 85 }).toBuffer();
   return `data:image/jpeg;base64,${jpeg.toString('base64')}`;
 }

@@ -23,6 +23,7 @@ vi.mock('../../../src/pipeline/frames.js', () => ({
     for await (const { index, timeSeconds } of frames) {
       const found = {
         type: 'detection',
+        sensor: 'thermal',
         frame: index,
         timeSeconds,
         track: 1,

@@ -1,0 +1,37 @@
+import { InputError } from '../core/errors.js';
+import type { Sensor } from '../core/evidence.js';
+
+/** The sensors that have a detector. The first that a scene has gives it its name and its clock. */
+export const SCENE_SENSORS = ['thermal', 'visible', 'audio'] as const satisfies readonly Sensor[];
+export type SceneSensor = (typeof SCENE_SENSORS)[number];
+
+/** Files of one place and time, by the sensor that made each. */
+export type Scene = { readonly [Name in SceneSensor]?: string | undefined };
+
+/** When each sensor's recording began, on any one clock. The findings' times count from the first sensor's start. */
+export type Offsets = { readonly [Name in SceneSensor as `${Name}OffsetSeconds`]?: number | undefined };
+
+export interface SensorFile {
+  readonly path: string;
+  /** `undefined` leaves it to the content. */
+  readonly sensor: SceneSensor | undefined;
+}
+
+export function supportedSensor(name: string): SceneSensor {
+  const sensor = SCENE_SENSORS.find((known) => known === name);
+  if (!sensor) throw new InputError(`this version has no ${name} detector; it supports ${SCENE_SENSORS.join(', ')}`);
+  return sensor;
+}
+
+/** At least one, in the order of `SCENE_SENSORS`. `sensor` is for a lone path. */
+export function filesOf(input: string | Scene, sensor?: Sensor): SensorFile[] {
+  if (typeof input === 'string') return [{ path: input, sensor: sensor && supportedSensor(sensor) }];
+  for (const [name, path] of Object.entries(input)) if (path !== undefined) supportedSensor(name);
+  const files = SCENE_SENSORS.flatMap((name) => (input[name] === undefined ? [] : { path: input[name], sensor: name }));
+  if (files.length === 0) throw new InputError(`a scene needs a file for one of ${SCENE_SENSORS.join(', ')}`);
+  return files;
+}
+
+export function offsetOf(sensor: SceneSensor, offsets: Offsets): number {
+  return offsets[`${sensor}OffsetSeconds`] ?? 0;
+}

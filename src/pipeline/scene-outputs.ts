@@ -1,0 +1,47 @@
+import type { Finding } from '../core/evidence.js';
+import type { SoundChunk } from '../core/sound.js';
+import { type RecordingPlan, type RecordingSummary, RecordingWriter } from '../outputs/index.js';
+import type { CameraReading } from './camera-reading.js';
+import { delayed } from './scene.js';
+
+/** Each camera gets files of its own, on its own clock: its tracks, with the whole scene's incidents, faults and sound. */
+export class SceneOutputs {
+  private readonly parts: { camera: CameraReading | undefined; writer: RecordingWriter; shiftSeconds: number }[] = [];
+
+  /** There is a plan for each camera, or one for sound alone. */
+  constructor(plans: readonly RecordingPlan[], cameras: readonly CameraReading[], frameRateHz: number | undefined) {
+    try {
+      for (const [place, plan] of plans.entries()) {
+        const camera = cameras[place];
+        const writer = new RecordingWriter(plan, camera?.video.sensor ?? 'audio', { frameRateHz });
+        this.parts.push({ camera, writer, shiftSeconds: -(camera?.startSeconds ?? 0) });
+      }
+    } catch (error) {
+      this.abort();
+      throw error;
+    }
+  }
+
+  add(finding: Finding): void {
+    for (const { camera, writer, shiftSeconds } of this.parts) {
+      if (finding.type !== 'detection' || finding.sensor === camera?.video.sensor)
+        writer.add(delayed(finding, shiftSeconds));
+    }
+  }
+
+  hear(chunk: SoundChunk): void {
+    for (const { writer, shiftSeconds } of this.parts)
+      writer.hear({ ...chunk, timeSeconds: chunk.timeSeconds + shiftSeconds });
+  }
+
+  /** In the order of the plans. */
+  async finish(signal: AbortSignal | undefined): Promise<RecordingSummary[]> {
+    const written = [];
+    for (const { writer } of this.parts) written.push(await writer.finish(signal));
+    return written;
+  }
+
+  abort(): void {
+    for (const { writer } of this.parts) writer.abort();
+  }
+}
