@@ -10,6 +10,8 @@ import { standardise } from './picture-input.js';
 export interface EfficientNetOptions {
   readonly size: 'b0' | 'b1';
   readonly attention: 'squeeze' | 'coordinate';
+  /** Leaves out the stages after this many. */
+  readonly stages?: number;
 }
 
 /** B0. B1 is as wide, and 1.1 times as deep, rounded up. */
@@ -23,11 +25,12 @@ const STAGES = [
   { channels: 320, kernel: 3, stride: 1, expansion: 6, blocks: 1 },
 ];
 const DEPTHS = { b0: 1, b1: 1.1 };
+const OPEN_GATE_LOGIT = 4;
 
 /** The output of each of the seven stages, `name.blocks.0` to `name.blocks.6`, at strides 2, 4, 8, 16, 16, 32 and 32. */
-export function efficientNet(pictures: Value, name: string, { size, attention }: EfficientNetOptions): Value[] {
+export function efficientNet(pictures: Value, name: string, { size, attention, stages }: EfficientNetOptions): Value[] {
   let x = silu(normalised(standardise(pictures, name), name, 'conv_stem', 1, { channels: 32, stride: 2 }));
-  return STAGES.map((stage, place) => {
+  return STAGES.slice(0, stages).map((stage, place) => {
     for (let block = 0; block < Math.ceil(stage.blocks * DEPTHS[size]); block++)
       x = invertedResidual(
         x,
@@ -45,13 +48,20 @@ export function efficientNetFeatures(pictures: Value, name: string, options: Eff
   return silu(normalised(last, name, 'conv_head', 2, { channels: 1280, kernel: 1 }));
 }
 
-/** Adds starting weights for Coordinate Attention: both of its gates begin as the squeeze-and-excitation gate. */
+/**
+ * Adds starting weights for Coordinate Attention that make it act nearly as the checkpoint's squeeze-and-excitation:
+ * the rows get that gate, and the columns' gate starts open.
+ */
 export function withCoordinateAttention(weights: Weights): Weights {
-  const borrowed = [...weights].flatMap(([name, data]) => {
-    const parts = name.includes('.se.conv_expand') ? ['rows', 'columns'] : ['reduce'];
-    return parts.map((part) => [name.replace(/\.se\.conv_\w+/, `.ca.${part}`), data] as const);
-  });
-  return new Map([...weights, ...borrowed]);
+  const all = new Map(weights);
+  for (const [name, data] of weights) {
+    if (name.includes('.se.conv_reduce.')) all.set(name.replace('.se.conv_reduce.', '.ca.reduce.'), data);
+    if (!name.includes('.se.conv_expand.')) continue;
+    all.set(name.replace('.se.conv_expand.', '.ca.rows.'), data);
+    const open = new Float32Array(data.length).fill(name.endsWith('.bias') ? OPEN_GATE_LOGIT : 0);
+    all.set(name.replace('.se.conv_expand.', '.ca.columns.'), open);
+  }
+  return all;
 }
 
 function invertedResidual(

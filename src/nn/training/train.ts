@@ -36,7 +36,7 @@ export interface TrainOptions extends GraphOptions {
   /** Weights to start from. Any that it lacks start at random. */
   readonly initial?: Weights;
   /** Resumed if it exists, and left in place at the end. */
-  readonly checkpointPath?: string;
+  readonly checkpointPath?: string | undefined;
   readonly checkpointSeconds?: number;
   /** Stands for what the trainer cannot see, such as the data. A checkpoint with another one is refused. */
   readonly fingerprint?: string;

@@ -1,0 +1,44 @@
+// The model files of the networks that see in colour. Each is a file of its own, so that one can be trained again alone.
+import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../core/errors.js';
+import { CAMERA_CLASSES } from '../../core/evidence.js';
+import { type Model, readModel } from '../../nn/model.js';
+import { LOOK_PREPROCESSING } from './close-look.js';
+import { DESIGNS, type Design } from './design.js';
+
+export const COLOUR_NETWORKS = ['whole-frame', 'close-look', 'classifier'] as const;
+export type ColourNetwork = (typeof COLOUR_NETWORKS)[number];
+
+export interface ColourModel extends Model {
+  readonly design: Design;
+}
+
+export function shippedColourModel(kind: ColourNetwork): string {
+  return fileURLToPath(new URL(`../../../models/${kind}.onnx`, import.meta.url));
+}
+
+/** Stored in each model, which is refused if it differs. */
+export function colourPreprocessing(kind: ColourNetwork, design: Design): object {
+  return kind === 'close-look'
+    ? LOOK_PREPROCESSING
+    : { side: design.side, levels: design.levels, anchors: design.anchors };
+}
+
+export async function readColourModel(kind: ColourNetwork, path = shippedColourModel(kind)): Promise<ColourModel> {
+  const model = await readModel(path);
+  const { recipe, classes, preprocessing } = model.metadata;
+  if (model.metadata.kind !== kind)
+    throw new InputError(`${path}: this is a ${model.metadata.kind} model, not a ${kind} one`);
+  const design = Object.hasOwn(DESIGNS, recipe) ? DESIGNS[recipe as keyof typeof DESIGNS] : undefined;
+  if (
+    !design ||
+    !isDeepStrictEqual(classes, CAMERA_CLASSES) ||
+    !isDeepStrictEqual(preprocessing, colourPreprocessing(kind, design))
+  ) {
+    throw new InputError(
+      `${path}: the model needs classes or preprocessing that this version of Lapwing does not have`,
+    );
+  }
+  return Object.assign(model, { design });
+}
