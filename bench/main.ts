@@ -7,8 +7,9 @@ import { audioSuite } from './audio.js';
 import { outputOf } from './measure.js';
 import type { Suite } from './suite.js';
 import { thermalSuite } from './thermal.js';
+import { visibleSuite } from './visible.js';
 
-const SUITES: Readonly<Record<string, Suite>> = { thermal: thermalSuite, audio: audioSuite };
+const SUITES: Readonly<Record<string, Suite>> = { thermal: thermalSuite, visible: visibleSuite, audio: audioSuite };
 
 function positiveInteger(option: string, text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${option} must be a whole number above 0, not "${text}"`);

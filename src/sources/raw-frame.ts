@@ -52,9 +52,23 @@ export class RawFrame {
   toPicture(timeSeconds: number): Picture {
     const { stream, luma, chroma, storedChroma, byteChroma, coding, bits } = this;
     if (bits === 10) {
-      for (let i = 0; i < luma.length; i++) luma[i]! <<= 6;
-      for (let i = 0; i < byteChroma.length; i++) byteChroma[i] = Math.min(255, (storedChroma[i]! + 2) >> 2);
+      shiftUp(luma as Uint16Array, 6);
+      roundToBytes(storedChroma as Uint16Array, byteChroma);
     } else if (bits === 16) for (let i = 0; i < byteChroma.length; i++) byteChroma[i] = storedChroma[i]! >> 8;
     return { width: stream.width, height: stream.height, timeSeconds, luma, chroma, coding };
+  }
+}
+
+/** Two at a time: the bits that move across from one to the other are all 0. */
+function shiftUp(levels: Uint16Array, bits: number): void {
+  const pairs = new Int32Array(levels.buffer, levels.byteOffset, levels.length >> 1);
+  for (let i = 0, count = pairs.length; i < count; i++) pairs[i]! <<= bits;
+  if (levels.length % 2) levels[levels.length - 1]! <<= bits;
+}
+
+function roundToBytes(tenBits: Uint16Array, bytes: Uint8Array): void {
+  for (let i = 0, count = bytes.length; i < count; i++) {
+    const rounded = (tenBits[i]! + 2) >> 2;
+    bytes[i] = rounded - (rounded >> 8);
   }
 }

@@ -7,6 +7,7 @@ import { collect, ffmpeg, scratchFolder } from '../sources/media.js';
 import { BLUE_SKY, colourise } from '../sources/palettes.js';
 import { emptySky, saveClip } from './clips.js';
 
+vi.mock('../../src/camera/model.js', () => ({ loadCameraModel: async (_, sensor) => ({ sensor, release() {} }) }));
 vi.mock('../../src/camera/detector.js', () => ({
   CameraDetector: class {
     constructor(model) {

@@ -102,6 +102,7 @@ function readImageSets(folders: readonly string[], root: string): Map<string, st
 
 function parseAnnotation(text: string, path: string): unknown {
   try {
+    if (text.trim() === '') throw new Error('the file is empty');
     const { annotation } = parser.parse(text.trimStart(), true);
     if (annotation === undefined) throw new Error('its outer element must be <annotation>');
     return annotation || {};

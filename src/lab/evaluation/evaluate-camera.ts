@@ -11,8 +11,8 @@ import { type DetectionScores, type ScoredRecording, scoreDetections } from './s
 import { separateUnseen } from './unseen.js';
 
 /** Average precision needs the weak detections too. */
-const LOWEST_SCORE = 0.01;
-const RESAMPLES = 1000;
+export const LOWEST_SCORE = 0.01;
+export const RESAMPLES = 1000;
 
 export interface EvaluateOptions {
   /** For pictures. Unless given, that of the model, or else thermal. */
