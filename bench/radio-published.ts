@@ -34,7 +34,7 @@ const flags = new Command()
   .option('--backbone <source>', 'a hub name or a safetensors file', 'timm/resnet50.a1_in1k')
   .addOption(new Option('--device <name>').choices(DEVICES).default('cpu'))
   .option('--steps <count>', 'batches of 16 for each model', parseCount, 600)
-  .option('--freeze <stages>', "how many of the backbone's four stages keep their weights", parseWholeNumber, 0)
+  .option('--frozen-stages <count>', "how many of the backbone's four stages keep their weights", parseWholeNumber, 0)
   .option('--pixels <count>', "the pictures' width and height", parseCount, 224)
   .option('--recordings <count>', 'for each drone code', parseCount, 30)
   .option('--jobs <count>', 'threads', parseCount, availableParallelism())
@@ -42,7 +42,7 @@ const flags = new Command()
   .option('--work <folder>', 'keeps recordings and pictures between runs', join(tmpdir(), 'lapwing-radio-published'))
   .parse()
   .opts();
-const { backbone, device, steps, freeze: frozenStages, pixels, jobs } = flags;
+const { backbone, device, steps, frozenStages, pixels, jobs } = flags;
 const drawing = { jobs, cacheFolder: join(flags.work, 'pictures') };
 const rows: string[] = flags.rows.filter((name: string) => ROWS.has(name));
 const recipeOf = (row: string) => radioRecipe({ ...ROWS.get(row), pixels });

@@ -37,10 +37,13 @@ const openFile = (path: string): File => guarded(path, () => new h5wasm.File(res
 
 function vectorIn(path: string, file: File, name: string): Dataset {
   // A link, or a virtual dataset, could lead to another file.
-  const vector = library.get_type(file.file_id, name) === library.H5G_DATASET ? (file.get(name) as Dataset) : undefined;
+  const isLink =
+    library.get_external_link(file.file_id, name).filename || library.get_symbolic_link(file.file_id, name);
+  const found = isLink ? undefined : file.get(name);
+  const vector = found instanceof h5wasm.Dataset ? found : undefined;
   const { shape, type, virtual_sources } = vector?.metadata ?? {};
   if (!vector || virtual_sources || type !== FLOATING_POINT || shape?.filter((size) => size !== 1).length !== 1) {
-    throw new InputError(`${path}: ${name} is not a vector of floating-point samples`);
+    throw new InputError(`${path}: ${name} is not a vector of floating-point samples stored in this file`);
   }
   return vector;
 }

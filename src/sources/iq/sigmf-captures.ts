@@ -14,43 +14,19 @@ interface Dataset extends ByteRange {
   readonly centreHz: number | undefined;
 }
 
-interface Stamp {
-  readonly wholeSeconds: number;
-  /** Kept apart, since one double cannot hold a date to the nanosecond. */
-  readonly fraction: number;
-  readonly resolutionSeconds: number;
-}
+/** Whole seconds and their fraction, since one double cannot hold a date to the nanosecond. */
+type Stamp = readonly [wholeSeconds: number, fraction: number];
+
+/** Stamps are commonly written to the microsecond. */
+const STAMP_TOLERANCE_SECONDS = 1e-6;
 
 function stampOf(name: string, text: string | undefined): Stamp | undefined {
   if (text === undefined) return undefined;
-  const digits = /\.(\d+)/.exec(text)?.[1] ?? '';
   const wholeSeconds = Date.parse(text.replace(/\.\d+/, '')) / 1000;
   if (Number.isNaN(wholeSeconds)) {
     throw new InputError(`${name}: core:datetime ${JSON.stringify(text.slice(0, 40))} is not a date and time`);
   }
-  return { wholeSeconds, fraction: Number(`0.${digits}`), resolutionSeconds: 10 ** -digits.length };
-}
-
-/** Reports how far each time stamp is from where the samples since the last one put it. */
-class StampClock {
-  private last: { stamp: Stamp; timeSeconds: number } | undefined;
-
-  constructor(private readonly rateHz: number) {}
-
-  /** 0 if the stamps are too coarse to tell. */
-  jumpSeconds(stamp: Stamp | undefined, timeSeconds: number): number {
-    if (!stamp || !this.last) return 0;
-    const before = this.last.stamp;
-    const elapsed = stamp.wholeSeconds - before.wholeSeconds + (stamp.fraction - before.fraction);
-    const jump = elapsed - (timeSeconds - this.last.timeSeconds);
-    const resolution = Math.max(Math.min(stamp.resolutionSeconds, before.resolutionSeconds), 1 / this.rateHz);
-    // A stamp that moved at all is believed over a guess that it was only rounded up.
-    return Math.abs(jump) >= (elapsed === 0 ? resolution : Math.min(resolution, 1e-6 + 1 / this.rateHz)) ? jump : 0;
-  }
-
-  set(stamp: Stamp | undefined, timeSeconds: number): void {
-    if (stamp) this.last = { stamp, timeSeconds };
-  }
+  return [wholeSeconds, Number(/\.\d+/.exec(text)?.[0] ?? 0)];
 }
 
 export function layOutCaptures(metadata: SigmfMetadata, dataset: Dataset): Capture[] {
@@ -62,7 +38,7 @@ export function layOutCaptures(metadata: SigmfMetadata, dataset: Dataset): Captu
   const sampleByteCount = dataset.byteCount - headerBytes - (metadata.global['core:trailing_bytes'] ?? 0);
   const endIndex = firstIndex + wholeSamples(name, sampleByteCount, type, channels);
   const captures: Capture[] = [];
-  const clock = new StampClock(rateHz);
+  let zeroStamp: Stamp | undefined;
   let [startByte, timeSeconds, lostSoFar, broken] = [dataset.startByte, 0, 0, true];
   for (const [place, entry] of entries.entries()) {
     const start = entry['core:sample_start'];
@@ -72,10 +48,14 @@ export function layOutCaptures(metadata: SigmfMetadata, dataset: Dataset): Captu
     const index = entry['core:global_index'];
     const lost = index === undefined ? lostSoFar : index - start;
     const stamp = entries.length > 1 ? stampOf(name, entry['core:datetime']) : undefined;
+    let jumpSeconds = (lost - lostSoFar) / rateHz;
     // The receiver's own count of samples is exact, so the clock decides only without it.
-    const jumpSeconds = index === undefined ? clock.jumpSeconds(stamp, timeSeconds) : (lost - lostSoFar) / rateHz;
+    if (index === undefined && stamp && zeroStamp) {
+      const lateSeconds = stamp[0] - zeroStamp[0] + (stamp[1] - zeroStamp[1]) - timeSeconds;
+      if (Math.abs(lateSeconds) > Math.max(STAMP_TOLERANCE_SECONDS, 0.5 / rateHz)) jumpSeconds = lateSeconds;
+    }
     if (captures.length > 0) timeSeconds += Math.max(0, jumpSeconds);
-    clock.set(stamp, timeSeconds);
+    zeroStamp ??= stamp && [stamp[0], stamp[1] - timeSeconds];
     lostSoFar = lost;
     startByte += entry['core:header_bytes'] ?? 0;
     const centreHz = entry['core:frequency'] ?? dataset.centreHz;

@@ -190,6 +190,14 @@ describe('DroneRFa', () => {
     expect(breaks).toEqual([0, 10_000_000]);
   });
 
+  it('follows no link to another file', async () => {
+    await saveHdf5('target', { RF0_I: of(1, 2), RF0_Q: of(1, 2) });
+    const file = new h5wasm.File(join(folder, 'links'), 'w');
+    for (const name of ['RF0_I', 'RF0_Q']) file.create_external_link('target', name, name);
+    file.close();
+    await expectRefusal(openIq(join(folder, 'links')), /stored in this file/);
+  });
+
   it('refuses other contents, NaNs and damage', async () => {
     await expectRefusal(openIq(await saveHdf5('other', { x: of(1, 2) })), /not a DroneRFa file/);
     await expectRefusal(openIq(await saveHdf5('uneven', { RF0_I: of(1, 2), RF0_Q: of(1, 2, 3) })), /differ in length/);

@@ -20,15 +20,17 @@ import { BACKBONE_NAME, MODEL_KIND, type RadioRecipe, radioNetwork, radioRecipe 
 
 export interface PublishedRadioOptions extends Omit<TrainingOptions, 'from'>, DrawingOptions {
   readonly recipe?: Partial<RadioRecipe> | undefined;
-  /** ImageNet weights: a hub name such as `timm/resnet50.a1_in1k`, or a safetensors file. */
+  /** ImageNet weights: a hub name (`timm/resnet50.a1_in1k` unless given), a safetensors file, or `none`. */
   readonly backbone?: string | undefined;
   /** How many of the backbone's four stages keep their weights. Each makes training faster and less thorough. */
   readonly frozenStages?: number | undefined;
+  readonly batchSize?: number | undefined;
   readonly device?: Device | undefined;
 }
 
+const DEFAULT_BACKBONE = 'timm/resnet50.a1_in1k';
 const DEFAULT_STEPS = 2000;
-const BATCH_SIZE = 16;
+const DEFAULT_BATCH_SIZE = 16;
 const LEARNING_RATE = 1e-3;
 /** Weights from ImageNet need less change than new ones. */
 const BACKBONE_PACE = 0.5;
@@ -39,11 +41,12 @@ export async function trainPublishedRadio(
   options: PublishedRadioOptions = {},
 ): Promise<Uint8Array> {
   const { steps = DEFAULT_STEPS, seed = 1, frozenStages = 0, checkpointFolder, onProgress, signal } = options;
+  const { batchSize = DEFAULT_BATCH_SIZE, backbone: source = DEFAULT_BACKBONE } = options;
   const recipe = withKnownTasks(options.recipe ?? {}, recordings);
-  if (![0, 1, 2, 3, 4].includes(frozenStages)) throw new InputError('--freeze takes 0 to 4 stages');
-  if (frozenStages > 0 && !options.backbone)
-    throw new InputError('--freeze needs a --backbone, whose weights it keeps');
-  const backbone = options.backbone ? await loadBackbone(options.backbone, BACKBONE_NAME, resNet50) : undefined;
+  if (![0, 1, 2, 3, 4].includes(frozenStages)) throw new InputError('--frozen-stages takes 0 to 4 stages');
+  if (frozenStages > 0 && source === 'none')
+    throw new InputError('--frozen-stages needs a --backbone, whose weights it keeps');
+  const backbone = source === 'none' ? undefined : await loadBackbone(source, BACKBONE_NAME, resNet50);
   const labelled = recordings.filter(({ labels }) => recipe.tasks.some((task) => labels[task]));
   const drawn = await drawAll(labelled, recipe, options);
   const trainedOn = drawn.map(({ recording, sha256 }) => ({ name: recording.name, sha256 }));
@@ -52,13 +55,13 @@ export async function trainPublishedRadio(
     loss: (graph) => lossOf(graph, recipe),
     batch: (_, random) => {
       signal?.throwIfAborted();
-      return batchOf(drawn, recipe, random);
+      return batchOf(drawn, recipe, batchSize, random);
     },
     layout: 'batch-first',
     frozen: (name) => frozenStages > 0 && inBackbone(name) && Number(/layer(\d)/.exec(name)?.[1] ?? 0) <= frozenStages,
     pace: (name) => (backbone && inBackbone(name) ? BACKBONE_PACE : 1),
     initial: backbone?.weights,
-    batchSize: BATCH_SIZE,
+    batchSize,
     learningRate: LEARNING_RATE,
     weightDecay: 0.01,
     steps,
@@ -74,7 +77,7 @@ export async function trainPublishedRadio(
     recipe: 'published',
     classes: RADIO_TASKS[recipe.tasks.at(-1)!],
     preprocessing: recipe,
-    settings: { steps, seed, frozenStages, batchSize: BATCH_SIZE },
+    settings: { steps, seed, frozenStages, batchSize },
     trainedOn: backbone ? [backbone.source, ...trainedOn] : trainedOn,
   };
   return exportModel({ networks: (graph) => radioNetwork(graph, recipe), weights, metadata });
@@ -100,10 +103,10 @@ function lossOf(graph: Graph, recipe: RadioRecipe): Record<string, Value> {
   return Object.fromEntries(terms);
 }
 
-function batchOf(drawn: readonly Drawn[], recipe: RadioRecipe, random: Random): Batch {
+function batchOf(drawn: readonly Drawn[], recipe: RadioRecipe, batchSize: number, random: Random): Batch {
   const { pixels } = recipe;
-  const chosen = Array.from({ length: BATCH_SIZE }, () => random.pick(drawn));
-  const pictures = new Float32Array(BATCH_SIZE * pixels * pixels);
+  const chosen = Array.from({ length: batchSize }, () => random.pick(drawn));
+  const pictures = new Float32Array(batchSize * pixels * pixels);
   for (const [sample, each] of chosen.entries()) {
     // A link may use any channel and send at any moment, so pictures are rolled along frequency and time.
     const [picture, across] = [random.pick(each.pictures), random.integer(pixels)];
