@@ -10,12 +10,13 @@ import { percent } from '../dist/lab/evaluation/tables.js';
 import { drawAll } from '../dist/lab/radio/published/draw-all.js';
 import * as radio from '../dist/lab/radio/published/index.js';
 import { radioRecipe, TASK_NAMES } from '../dist/lab/radio/published/recipe.js';
+import type { TrainingProgress } from '../dist/lab/training.js';
 import { DEVICES, parseModel } from '../dist/nn/index.js';
 import { describeCosts, describeErrors } from './radio-chain-costs.js';
 
 const CHAINS = {
-  published: { eemd: true, compression: true },
   plain: { eemd: false, compression: false },
+  published: { eemd: true, compression: true },
   eemd: { eemd: true, compression: false },
   compression: { eemd: false, compression: true },
 };
@@ -31,7 +32,7 @@ const flags = new Command()
       .choices([...ROWS.keys(), 'costs'])
       .default([...ROWS.keys(), 'costs']),
   )
-  .option('--backbone <source>', 'a hub name or a safetensors file', 'timm/resnet50.a1_in1k')
+  .option('--backbone <source>', 'a hub name (default: timm/resnet50.a1_in1k) or a safetensors file')
   .addOption(new Option('--device <name>').choices(DEVICES).default('cpu'))
   .option('--steps <count>', 'batches of 16 for each model', parseCount, 600)
   .option('--frozen-stages <count>', "how many of the backbone's four stages keep their weights", parseWholeNumber, 0)
@@ -82,31 +83,23 @@ async function fillTable(): Promise<void> {
     '| Chain and picture | 2-class | 4-class type | 4-class mode | 10-class | 2-class, DroneRFa layout | Last loss |',
   );
   console.log(`|${' --- |'.repeat(7)}`);
-  // A graphics card leaves the cores free to draw the next row's pictures.
-  const draw = (row: string | undefined) =>
-    row && drawAll([...all, ...other], recipeOf(row), { ...drawing, jobs: Math.max(1, jobs - 2) });
-  let ahead: unknown;
-  for (const [place, row] of rows.entries()) {
-    await ahead;
+  const chainOf = (row: string): string => row.split('-')[0]!;
+  const drawn = new Map<string, Promise<unknown>>();
+  let last: Promise<unknown> = Promise.resolve();
+  // A graphics card leaves the cores free to draw later rows' pictures while it trains.
+  for (const row of device === 'gpu' ? rows : []) {
+    if (drawn.has(chainOf(row))) continue;
+    last = last.then(() => drawAll([...all, ...other], recipeOf(row), { ...drawing, jobs: Math.max(1, jobs - 2) }));
+    drawn.set(chainOf(row), last);
+  }
+  for (const row of rows) {
+    await drawn.get(chainOf(row));
     const [found, losses] = [new Map<string, radio.TaskScores>(), [] as string[]];
     for (const tasks of flags.separate ? TASK_NAMES.map((task) => [task]) : [TASK_NAMES]) {
       let recentLoss = 0;
-      const onProgress = ({
-        stage,
-        done,
-        total,
-        loss,
-      }: {
-        stage: string;
-        done: number;
-        total: number;
-        loss?: number;
-      }): void => {
+      const onProgress = ({ stage, done, total, loss }: TrainingProgress): void => {
         if (loss !== undefined) recentLoss += (loss - recentLoss) / Math.min(done, 20);
         if (done === total || (loss !== undefined && done % 50 === 1)) note(`${row}: ${stage} ${done} of ${total}`);
-        if (device === 'gpu' && loss !== undefined && done === 1 && tasks[0] === TASK_NAMES[0]) {
-          ahead = draw(rows.slice(place + 1).find((next) => next.split('-')[0] !== row.split('-')[0]));
-        }
       };
       const options = { ...drawing, backbone, device, steps, frozenStages, threads: jobs, onProgress };
       const model = parseModel(

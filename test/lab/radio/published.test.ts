@@ -126,7 +126,13 @@ describe('the published recipe', () => {
   let model: Model;
   beforeAll(async () => {
     model = parseModel(
-      await radio.trainPublishedRadio(radio.loadRadio(pairs, { split: 'train' }), { recipe: QUICK, steps: 2, jobs: 1 }),
+      await radio.trainPublishedRadio(radio.loadRadio(pairs, { split: 'train' }), {
+        recipe: QUICK,
+        batchSize: 4,
+        backbone: 'none',
+        steps: 2,
+        jobs: 1,
+      }),
     );
   });
 
