@@ -3,7 +3,7 @@ import type { IqChunk } from '../../core/iq.js';
 import { csvValues } from './csv-values.js';
 import { halvesOf, parseDroneRfName } from './drone-rf-name.js';
 import { refuseNonNumbers } from './sample-types.js';
-import { describeSamples } from './sigmf-metadata.js';
+import { describeSamples } from './sigmf-fields.js';
 import { CHUNK_SAMPLES, type IqOptions, type IqSource, requireRate } from './source.js';
 
 export const DRONE_RF_RATE_HZ = 40e6;

@@ -4,7 +4,7 @@ import h5wasm, { type Dataset, type File } from 'h5wasm/node';
 import { InputError } from '../../core/errors.js';
 import type { IqChunk } from '../../core/iq.js';
 import { refuseNonNumbers } from './sample-types.js';
-import { describeSamples } from './sigmf-metadata.js';
+import { describeSamples } from './sigmf-fields.js';
 import type { IqSource } from './source.js';
 
 export const DRONE_RFA_RATE_HZ = 100e6;

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
 import { InputError } from '../../core/errors.js';
 import { sampleTypeNamed } from './sample-types.js';
-import { describeSamples } from './sigmf-metadata.js';
+import { describeSamples } from './sigmf-fields.js';
 import { type IqOptions, type IqSource, requireRate } from './source.js';
 import { chunksOfFile, chunksOfStream, wholeSamples } from './stored-samples.js';
 

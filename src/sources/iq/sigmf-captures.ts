@@ -2,7 +2,8 @@
 import { InputError } from '../../core/errors.js';
 import { sum } from '../../core/numbers.js';
 import { type SampleType, sampleBytes } from './sample-types.js';
-import { firstIndexOf, type SigmfMetadata } from './sigmf-metadata.js';
+import { firstIndexOf } from './sigmf-fields.js';
+import type { SigmfMetadata } from './sigmf-metadata.js';
 import { type ByteRange, type Capture, wholeSamples } from './stored-samples.js';
 
 interface Dataset extends ByteRange {

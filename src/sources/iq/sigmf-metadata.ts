@@ -3,8 +3,8 @@ import { InputError } from '../../core/errors.js';
 import { type ByteRange, readRange } from './stored-samples.js';
 
 export const MAX_METADATA_BYTES = 32 * 2 ** 20;
-export const MAX_METADATA_DEPTH = 64;
-export const MAX_CHANNELS = 64;
+const MAX_METADATA_DEPTH = 64;
+const MAX_CHANNELS = 64;
 
 const count = z.int().nonnegative();
 const schema = z.looseObject({
@@ -35,25 +35,6 @@ const schema = z.looseObject({
 /** The fields that Lapwing reads are typed; all others are kept as they came. */
 export type SigmfMetadata = z.infer<typeof schema>;
 
-/** Metadata for samples that come with none. */
-export function describeSamples(
-  datatype: string,
-  rateHz: number,
-  centreHz: number | undefined,
-  channels = 1,
-): SigmfMetadata {
-  return {
-    global: {
-      'core:version': '1.2.0',
-      'core:datatype': datatype,
-      'core:sample_rate': rateHz,
-      'core:num_channels': channels,
-    },
-    captures: [{ 'core:sample_start': 0, 'core:frequency': centreHz }],
-    annotations: [],
-  };
-}
-
 export async function readMetadata(path: string, range: ByteRange): Promise<SigmfMetadata> {
   if (range.byteCount > MAX_METADATA_BYTES) {
     throw new InputError(`${path}: the metadata is over the limit of ${MAX_METADATA_BYTES / 2 ** 20} MiB`);
@@ -83,10 +64,4 @@ function nestsTooDeep(json: string): boolean {
     else if (letter === ']' || letter === '}') depth--;
   }
   return depth > MAX_METADATA_DEPTH;
-}
-
-/** SigMF counts samples from `core:offset`. Some writers count from 0 regardless, which their first capture shows. */
-export function firstIndexOf({ global, captures }: SigmfMetadata): number {
-  const offset = global['core:offset'] ?? 0;
-  return (captures[0]?.['core:sample_start'] ?? offset) >= offset ? offset : 0;
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { type SampleType, sampleTypeNamed } from './sample-types.js';
-import { describeSamples } from './sigmf-metadata.js';
+import { describeSamples } from './sigmf-fields.js';
 import { type IqOptions, type IqSource, requireRate } from './source.js';
 import { chunksOfFile, wholeSamples } from './stored-samples.js';
 import { readWavHeader } from './wav-header.js';

@@ -4,7 +4,8 @@ import { basename, dirname } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import type { IqChunk } from '../../core/iq.js';
 import { clamp } from '../../core/numbers.js';
-import { describeSamples, firstIndexOf, type SigmfMetadata } from './sigmf-metadata.js';
+import { describeSamples, firstIndexOf } from './sigmf-fields.js';
+import type { SigmfMetadata } from './sigmf-metadata.js';
 import type { IqSource } from './source.js';
 
 export interface IqAnnotation {
