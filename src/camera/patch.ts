@@ -30,8 +30,9 @@ const PREPROCESSING = {
 
 /** Stored in each model, which is refused if it differs. */
 export function preprocessingFor(sensor: CameraSensor): object {
-  const { widestBoxPixels, seesSurroundings } = SENSOR_TRAITS[sensor];
-  return { ...PREPROCESSING, widestBoxPixels, ...(seesSurroundings && { surroundingsLevels: SURROUNDINGS_LEVELS }) };
+  const { widestBoxPixels, boxMarginPixels, seesSurroundings } = SENSOR_TRAITS[sensor];
+  const wider = seesSurroundings && { boxMarginPixels, surroundingsLevels: SURROUNDINGS_LEVELS };
+  return { ...PREPROCESSING, widestBoxPixels, ...wider };
 }
 
 /** The patch network's inputs for some spots, a row each. */
@@ -63,7 +64,8 @@ export interface Spot extends Point {
 }
 
 export function levelForBox(box: Pick<Box, 'width' | 'height'>, sensor: CameraSensor): number {
-  return Math.max(0, Math.ceil(Math.log2(Math.max(box.width, box.height) / SENSOR_TRAITS[sensor].widestBoxPixels)));
+  const { widestBoxPixels, boxMarginPixels } = SENSOR_TRAITS[sensor];
+  return Math.ceil(Math.log2(Math.max(1, (Math.max(box.width, box.height) - boxMarginPixels) / widestBoxPixels)));
 }
 
 export function levelForCandidate(candidate: Candidate, sensor: CameraSensor): number {

@@ -6,8 +6,9 @@ export interface SensorTraits {
   readonly hasPolarity: boolean;
   /** The patch network also sees a wider, coarser patch, which tells a part of a car or a tree from a thing in the air. */
   readonly seesSurroundings: boolean;
-  /** A patch is read from the finest pyramid level at which the box is no wider than this. */
+  /** A patch is read from the finest pyramid level at which the box, less the margin, is no wider than this. */
   readonly widestBoxPixels: number;
+  readonly boxMarginPixels: number;
   /** A candidate's patch is read this many levels under its peak's: a peak may be only the plainest part of a target. */
   readonly levelsUnderPeak: number;
   /** Multiplies the number of candidates, and of looks at them. */
@@ -15,6 +16,20 @@ export interface SensorTraits {
 }
 
 export const SENSOR_TRAITS: Readonly<Record<CameraSensor, SensorTraits>> = {
-  thermal: { hasPolarity: true, seesSurroundings: false, widestBoxPixels: 30, levelsUnderPeak: 1, effort: 1 },
-  visible: { hasPolarity: false, seesSurroundings: true, widestBoxPixels: 40, levelsUnderPeak: 2, effort: 2 },
+  thermal: {
+    hasPolarity: true,
+    seesSurroundings: false,
+    widestBoxPixels: 30,
+    boxMarginPixels: 0,
+    levelsUnderPeak: 1,
+    effort: 1,
+  },
+  visible: {
+    hasPolarity: false,
+    seesSurroundings: true,
+    widestBoxPixels: 28,
+    boxMarginPixels: 18,
+    levelsUnderPeak: 2,
+    effort: 2,
+  },
 };

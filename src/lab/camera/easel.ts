@@ -69,7 +69,7 @@ export class Easel {
     if (drifts && random.chance(SHARE_ADRIFT)) {
       const pixels = lens.step * random.logUniform(0.5, 20);
       const centre = { x: random.normal(earlier.centre.x, pixels), y: random.normal(earlier.centre.y, pixels / 2) };
-      earlier = new Lens(centre, lens.step, lens.radians, lens.mirror);
+      earlier = new Lens(this.snap(moment, centre, lens.step), lens.step, lens.radians, lens.mirror);
     }
     earlier.read(reference, polarity, layers.before);
     return reference;
@@ -120,7 +120,13 @@ export class Easel {
       return;
     }
     const polarity = this.isDaylight || random.chance(0.75) ? 1 : -1;
-    this.read(random, polarity, moment, new Lens(aim, Math.min(3, scale), 0, random.pick([1, -1] as const)), true);
+    this.read(
+      random,
+      polarity,
+      moment,
+      new Lens(aim, Math.min(moment.half ? 4 : 3, scale), 0, random.pick([1, -1] as const)),
+      true,
+    );
   }
 
   /** Puts the sprite, whose largest value is `peak`, on a background that it stands out from. */

@@ -12,7 +12,7 @@ import type { Random } from '../../core/random.js';
 import type { Label } from '../datasets/recording.js';
 import type { Stroke } from '../simulation/canvas.js';
 import { drawFixture } from '../simulation/fixtures.js';
-import { BOX_SLACK_PIXELS, daylight, FLYERS, labelBox, project } from '../simulation/flyers.js';
+import { BOX_SLACK_PIXELS, daylight, drawFlyer, labelBox, project } from '../simulation/flyers.js';
 import { drawTraffic } from '../simulation/traffic.js';
 import { Easel, SHARE_MOTIONLESS } from './easel.js';
 import { Lens, rangeOf } from './layers.js';
@@ -31,7 +31,7 @@ const SHARE_ENLARGED = 0.12;
 const ENLARGED_ZOOM = 1.6;
 const SHARE_MISTAKES = 0.5;
 /** Of real clutter, where there are backgrounds. */
-const SHARE_BACKGROUNDS = 0.6;
+const SHARE_BACKGROUNDS = 0.5;
 
 export interface Answer {
   /** An index of `CAMERA_CLASSES`, or `CLUTTER`. */
@@ -116,6 +116,8 @@ export class ExampleMaker {
       : random.chance(SHARE_ENLARGED)
         ? random.logUniform(ENLARGED_ZOOM, 2.3)
         : random.logUniform(0.75, 1.3);
+    if (this.isOverhead(random, showings[index]!.label.class))
+      return { showings, index, zoom, radians: random.uniform(0, 2 * Math.PI), mirror };
     // Drones and birds bank more steeply than larger aircraft do.
     const banks = isSmall(showings[index]!.label.class) && random.chance(0.3);
     return { showings, index, zoom, radians: random.normal(0, banks ? 0.45 : 0.13), mirror };
@@ -125,8 +127,9 @@ export class ExampleMaker {
   target(random: Random, patch: Patch): Answer {
     const name = random.pick([...CAMERA_CLASSES, ...CAMERA_CLASSES, 'drone'] as const);
     const recordings = this.showings[CAMERA_CLASSES.indexOf(name)]!;
-    // Drones differ more from the few in any dataset than the other classes do.
-    if (recordings.length === 0 || random.chance(name === 'drone' ? 2 * SHARE_SIMULATED : SHARE_SIMULATED))
+    // Drones, and airplanes by daylight, differ more from the few in any dataset than the other classes do.
+    const isVaried = name === 'drone' || (name === 'airplane' && this.sensor === 'visible');
+    if (recordings.length === 0 || random.chance(isVaried ? 2 * SHARE_SIMULATED : SHARE_SIMULATED))
       return this.simulated(random, name, recordings.length > 0, patch);
     return this.real(random, this.subject(random, recordings), patch);
   }
@@ -134,6 +137,7 @@ export class ExampleMaker {
   real(random: Random, { showings, index, zoom, radians, mirror }: Subject, patch: Patch): Answer {
     const { footage, moment, label } = showings[index + random.integer(2)] ?? showings[index]!;
     const { easel, sensor } = this;
+    const profile = PROFILES[sensor];
     const zoomed = (size: number): number => {
       // A nearer target keeps its slack; in an enlarged picture the slack grows with the blur,
       // which shows only at the finest level.
@@ -142,17 +146,21 @@ export class ExampleMaker {
         zoom >= ENLARGED_ZOOM &&
         levelForBox({ width: label.box.width * zoom, height: 0 }, sensor) === 0
           ? 0
-          : Math.min(BOX_SLACK_PIXELS[sensor], size * PROFILES[sensor].mostSlackShare);
+          : Math.min(BOX_SLACK_PIXELS[sensor], size * profile.mostSlackShare);
       return (size - slack) * zoom + slack;
     };
-    const size = { width: zoomed(label.box.width), height: zoomed(label.box.height) };
+    const [width, height] = [zoomed(label.box.width), zoomed(label.box.height)];
+    const size =
+      Math.abs(Math.tan(radians)) > 1 && label.class === 'airplane'
+        ? { width: height, height: width }
+        : { width, height };
     const { seesSurroundings } = SENSOR_TRAITS[sensor];
-    // The surroundings show the whole of a target when the patch has only a part of it.
-    const misjudged = random.chance(seesSurroundings ? 0.25 : 0.15)
-      ? random.logUniform(seesSurroundings ? 0.25 : 0.4, 2.6)
+    const misjudged = random.chance(profile.shareMisjudged)
+      ? random.logUniform(...profile.misjudged)
       : random.logUniform(0.85, 1.15);
     const scale = 2 ** levelForBox({ width: size.width * misjudged, height: size.height * misjudged }, sensor);
     const step = scale / zoom;
+    // The surroundings show the whole of a target when the patch has only a part of it.
     const overflows = seesSurroundings && (size.width - BOX_SLACK_PIXELS[sensor]) / scale > 1.1 * PATCH_SIDE;
     const miss =
       step * (overflows ? size.width / scale / 9 : random.chance(0.2) ? clamp(size.width / scale / 6, 2.5, 4) : 1);
@@ -225,6 +233,11 @@ export class ExampleMaker {
     return { classIndex: CLUTTER, scale };
   }
 
+  private isOverhead(random: Random, name: CameraClass): boolean {
+    const { shareOverhead } = PROFILES[this.sensor];
+    return name === 'airplane' && shareOverhead > 0 && random.chance(shareOverhead);
+  }
+
   private anyClutter(random: Random, footage: readonly Footage[]): Clutter {
     const moment = random.pick(random.pick(footage).moments);
     const candidate = moment.clutter[Math.floor(moment.clutter.length * random.uniform() ** 1.5)]!;
@@ -233,7 +246,7 @@ export class ExampleMaker {
 
   private simulated(random: Random, name: CameraClass, hasFootage: boolean, patch: Patch): Answer {
     const { easel } = this;
-    const flyer = FLYERS[name](random);
+    const flyer = drawFlyer(random, name, this.sensor);
     // Smaller than this, every class is a dot, and real footage says which dots are which.
     // A class with no footage gets simulated dots, or every dot would be learnt as a class that has some.
     const isTooNear = random.chance(SHARE_TOO_NEAR);
@@ -245,7 +258,7 @@ export class ExampleMaker {
       centre: isTooNear ? { x: random.normal(aim.x, spanPixels / 6), y: aim.y } : aim,
       spanPixels,
       headingRadians: random.uniform(0, 2 * Math.PI),
-      elevationRadians: Math.abs(random.normal(0, 0.55)),
+      elevationRadians: this.isOverhead(random, name) ? random.uniform(0.5, 1.5) : Math.abs(random.normal(0, 0.55)),
       tiltRadians: random.normal(0, 0.2),
     };
     const strokes = project(flyer(0), pose);

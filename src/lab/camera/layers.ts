@@ -56,6 +56,18 @@ export class Lens {
       return;
     }
     const { values } = canvas;
+    const [left, top] = [this.centre.x - HALF, this.centre.y - HALF];
+    const isInside = left >= 0 && top >= 0 && left + PATCH_SIDE < width && top + PATCH_SIDE < height;
+    if (isInside && this.step === 1 && this.radians === 0 && Number.isInteger(left) && Number.isInteger(top)) {
+      // Much the commonest case needs no interpolation.
+      const black = polarity < 0 ? 255 : 0;
+      for (let row = 0, at = 0; row < PATCH_SIDE; row++) {
+        let from = (top + row) * width + left + (this.mirror < 0 ? PATCH_SIDE - 1 : 0);
+        for (const end = at + PATCH_SIDE; at < end; at++, from += this.mirror)
+          values[at] = black + polarity * pixels[from]!;
+      }
+      return;
+    }
     const fineness = clamp(Math.round(this.step), 1, 4);
     const side = PATCH_SIDE * fineness;
     const [cos, sin] = [(this.cos * this.step) / fineness, (this.sin * this.step) / fineness];
@@ -73,9 +85,9 @@ export class Lens {
           const heldY = y < 0 ? 0 : Math.min(y, height - 1.001);
           const corner = (heldY | 0) * width + (heldX | 0);
           const right = heldX - (heldX | 0);
-          const top = pixels[corner]! + right * (pixels[corner + 1]! - pixels[corner]!);
+          const upper = pixels[corner]! + right * (pixels[corner + 1]! - pixels[corner]!);
           const bottom = pixels[corner + width]! + right * (pixels[corner + width + 1]! - pixels[corner + width]!);
-          total += top + (heldY - (heldY | 0)) * (bottom - top);
+          total += upper + (heldY - (heldY | 0)) * (bottom - upper);
         }
         values[at]! += weight * total;
       }

@@ -15,8 +15,13 @@ export interface TrainingProfile {
   /** The most of a small box that is slack, and the narrowest box whose target can be shrunk and still be seen. */
   readonly mostSlackShare: number;
   readonly shrinkablePixels: number;
-  /** The rounds after which the tracker runs over the recordings, which costs more the larger they are. */
-  readonly trackedRounds: readonly number[];
+  /** The share of targets read at a level meant for another size, and the least and most by which that size is out. */
+  readonly shareMisjudged: number;
+  readonly misjudged: readonly [least: number, most: number];
+  /** Of real airplanes, those turned to any angle, as they are when seen from below. */
+  readonly shareOverhead: number;
+  /** Tracking large frames is slow, so it is left to the last search for mistakes, and single candidates are tried too. */
+  readonly isTrackedOnce: boolean;
 }
 
 export const PROFILES: Readonly<Record<CameraSensor, TrainingProfile>> = {
@@ -29,17 +34,23 @@ export const PROFILES: Readonly<Record<CameraSensor, TrainingProfile>> = {
     shareTraffic: 0,
     mostSlackShare: 0.5,
     shrinkablePixels: 20,
-    trackedRounds: [0, 1],
+    shareMisjudged: 0.15,
+    misjudged: [0.4, 2.6],
+    shareOverhead: 0,
+    isTrackedOnce: false,
   },
   visible: {
     steps: 20_000,
     spacingSeconds: 0.16,
     budgetBytes: 3.6e9,
     candidates: 64,
-    shareFixtures: 0.06,
-    shareTraffic: 0.07,
+    shareFixtures: 0.08,
+    shareTraffic: 0.06,
     mostSlackShare: 0.7,
     shrinkablePixels: 36,
-    trackedRounds: [1],
+    shareMisjudged: 0.22,
+    misjudged: [0.3, 3.5],
+    shareOverhead: 0.35,
+    isTrackedOnce: true,
   },
 };

@@ -8,16 +8,11 @@ import { CAMERA_CLASSES, type CameraSensor } from '../../core/evidence.js';
 import { exportModel, type Graph, type ModelMetadata, parseModel, type Value } from '../../nn/index.js';
 import { fingerprint, type LabelledRecording } from '../datasets/index.js';
 import type { TrainingOptions } from '../training.js';
-import {
-  BACKGROUND_SAMPLING,
-  type Background,
-  backgroundTracks,
-  findBackgrounds,
-  mistakenCandidates,
-} from './backgrounds.js';
-import { type Clutter, ExampleMaker } from './examples.js';
+import { BACKGROUND_SAMPLING, type Background, backgroundTracks, findBackgrounds } from './backgrounds.js';
+import { type Clutter, ExampleMaker, type Material } from './examples.js';
 import { type Clip, clipOf } from './labelled-frames.js';
 import { type LabelledTrack, labelledTracks, mistakesIn, withoutStrays } from './labelled-tracks.js';
+import { mistakenCandidates } from './mistaken-candidates.js';
 import { type Footage, loadFootage, type Sampling } from './moments.js';
 import { PROFILES } from './profiles.js';
 import { simulatedTracks } from './simulated-tracks.js';
@@ -125,14 +120,15 @@ async function read(
 /** Returns the tracks that the patch network made between its rounds. */
 async function learnPatches(run: Run, labelled: Library, scenery: Library): Promise<Tracks> {
   const { sensor, steps, stages, metadata } = run;
+  const { isTrackedOnce } = PROFILES[sensor];
   const tracks: Tracks = { real: [], simulated: [] };
-  const sceneryMistakes: Clutter[][] = [];
+  const mistaken = new Map<Library, Clutter[][]>();
+  const materialOf = (library: Library): Material => ({
+    footage: library.footage,
+    mistakes: [...(mistaken.get(library) ?? []), ...mistakesIn(library.footage, tracks.real, sensor)],
+  });
   for (const [round, share] of ROUNDS.entries()) {
-    const maker = new ExampleMaker(
-      sensor,
-      { footage: labelled.footage, mistakes: mistakesIn(labelled.footage, tracks.real, sensor) },
-      { footage: scenery.footage, mistakes: [...sceneryMistakes, ...mistakesIn(scenery.footage, tracks.real, sensor)] },
-    );
+    const maker = new ExampleMaker(sensor, materialOf(labelled), materialOf(scenery));
     await stages.train(
       `patches ${round + 1}`,
       share * steps,
@@ -147,9 +143,11 @@ async function learnPatches(run: Run, labelled: Library, scenery: Library): Prom
     });
     const model = await startTrackerModel(parseModel(bytes), sensor);
     try {
-      for (const found of await mistakenCandidates(scenery.footage, model, stages.seed + round))
-        sceneryMistakes.push(found);
-      if (PROFILES[sensor].trackedRounds.includes(round))
+      for (const library of isTrackedOnce ? [labelled, scenery] : [scenery]) {
+        const found = await mistakenCandidates(library.footage, model, stages.seed + round);
+        mistaken.set(library, [...(mistaken.get(library) ?? []), ...found]);
+      }
+      if (!isTrackedOnce || round === ROUNDS.length - 2)
         for await (const track of trackAll(run, `tracking ${round + 1}`, model, labelled, scenery))
           tracks.real.push(track);
       if (round === ROUNDS.length - 2)

@@ -30,10 +30,12 @@ export type StageOptions = Pick<
 >;
 
 export function trainPatches(maker: ExampleMaker, learningRate: number, options: StageOptions): Promise<Weights> {
+  // One for all steps: large buffers bring on full garbage collections.
+  const batch = new PatchBatch(BATCH, maker.sensor);
   return train({
     ...options,
     loss: (graph) => loss(graph, maker.sensor),
-    batch: (_, random) => drawBatch(maker, random),
+    batch: (_, random) => drawBatch(maker, random, batch),
     batchSize: BATCH,
     learningRate,
     weightDecay: 0.05,
@@ -51,8 +53,7 @@ function loss(graph: Graph, sensor: CameraSensor): Record<string, Value> {
   };
 }
 
-function drawBatch(maker: ExampleMaker, random: Random): Batch {
-  const batch = new PatchBatch(BATCH, maker.sensor);
+function drawBatch(maker: ExampleMaker, random: Random, batch: PatchBatch): Batch {
   const classes = new Float32Array(BATCH * PATCH_CLASSES);
   const trueBoxes = new Float32Array(BATCH * 4);
   const hasBox = new Float32Array(BATCH);

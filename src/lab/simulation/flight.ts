@@ -6,7 +6,7 @@ import { clamp, sum } from '../../core/numbers.js';
 import { Random } from '../../core/random.js';
 import type { Label } from '../datasets/recording.js';
 import { Canvas } from './canvas.js';
-import { FLYERS, labelBox, project } from './flyers.js';
+import { drawFlyer, labelBox, project } from './flyers.js';
 
 export interface Flight {
   readonly class: CameraClass;
@@ -63,7 +63,7 @@ export function* simulateSky(scene: SkyScene): Generator<SimulatedFrame, void> {
   const { width, height, frameRateHz, seconds, flights, seed, panPixelsPerSecond = 0, sensor = 'thermal' } = scene;
   const random = new Random(seed);
   const landscape = drawLandscape(random, width + Math.ceil(panPixelsPerSecond * seconds) + 2, height);
-  const flyers = flights.map((flight) => FLYERS[flight.class](random));
+  const flyers = flights.map((flight) => drawFlyer(random, flight.class, sensor));
   const noise = Float32Array.from({ length: 2 * width * height }, () => random.normal(0, NOISE_LEVELS));
   const targets = new Canvas(width, height);
   for (let index = 0; index < seconds * frameRateHz; index++) {

@@ -129,6 +129,33 @@ export const FLYERS: Readonly<Record<CameraClass, (random: Random) => Flyer>> = 
   helicopter,
 };
 
+/** By daylight the whole breadth of a wing shows. Light aircraft have straight wings, further forward. */
+function sunlitAirplane(random: Random): Flyer {
+  const isLight = random.chance(0.5);
+  const [root, sweep] = isLight ? [random.uniform(0.1, 0.2), 0] : [0.08, random.uniform(0.1, 0.25)];
+  const [length, chord, girth] = [isLight ? 0.37 : 0.47, random.uniform(0.1, 0.18), random.uniform(0.04, 0.06)];
+  const lift = isLight ? random.pick([-0.04, 0.05]) : -0.02;
+  const panel = (x: number, y: number, breadth: number, tip: Vector): Rod[] =>
+    [-0.4, 0, 0.4].map((share) =>
+      rod([x + share * breadth, y, 0], [tip[0] + (share * breadth) / (isLight ? 1.3 : 3), tip[1], tip[2]], 0.02, 1),
+    );
+  const rods = [
+    ...bothSides((side) => [
+      ...panel(root, lift, chord, [root - sweep, lift + 0.04, side * 0.5]),
+      ...panel(0.04 - length, 0.02, chord / 2, [0.04 - length - sweep / 3, 0.02, side * 0.17]),
+      ...(isLight ? [] : [rod([0.12, -0.06, side * 0.16], [0.05, -0.06, side * 0.16], 0.03, 1)]),
+    ]),
+    ...panel(0.07 - length, 0, chord, [-length, 0.17, 0]),
+    rod([-length, 0.01, 0], [0, 0, 0], isLight ? girth / 2 : girth * 0.8, 1),
+    rod([0, 0, 0], [length, 0, 0], girth, 1),
+  ];
+  return () => rods;
+}
+
+export function drawFlyer(random: Random, name: CameraClass, sensor: CameraSensor): Flyer {
+  return (sensor === 'visible' && name === 'airplane' ? sunlitAirplane : FLYERS[name])(random);
+}
+
 /** As a distant camera sees it, without perspective. */
 export function project(rods: readonly Rod[], pose: Pose): Stroke[] {
   const turn = (a: number, b: number, radians: number): [number, number] => [
