@@ -79,7 +79,7 @@ export interface RadioEmitter extends RadioPlace {
   readonly emitter: number;
   /** Such as "DroneID-like bursts, 9 MHz, at 2459.5 MHz". */
   readonly description: string;
-  /** All of them, also those that got no record. */
+  /** Also those that got no record. On a busy band, only a sample of the briefest is counted. */
   readonly burstCount: number;
   /** Of a typical burst. */
   readonly bandwidthHz: number;

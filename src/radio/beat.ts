@@ -1,5 +1,6 @@
 // Whether bursts start on a clock. A hopper is heard only when it visits the band, so most beats may be missing.
-import type { Burst } from './burst.js';
+import { quantile } from '../core/numbers.js';
+import { type Burst, blurSecondsOf } from './burst.js';
 
 export interface Beat {
   readonly periodSeconds: number;
@@ -28,13 +29,12 @@ export function gapsOf(bursts: readonly Burst[]): Gaps {
       ? burst.startSeconds - before.startSeconds
       : [];
   });
-  const { rowSeconds, snrDb, highOffsetHz, lowOffsetHz } = bursts.at(-1)!;
-  // A faint, narrow burst takes a while to stand out of the noise.
-  const riseSeconds = Math.min(150e-6, 12 / (highOffsetHz - lowOffsetHz) / 10 ** (snrDb / 10));
-  return { seconds, errorSeconds: 10e-6 + 0.5 * rowSeconds + riseSeconds };
+  return { seconds, errorSeconds: 10e-6 + Math.SQRT2 * quantile(bursts.map(blurSecondsOf), 0.5) };
 }
 
 export function evidenceFor({ seconds, errorSeconds }: Gaps, periodSeconds: number): number {
+  // A beat that is hardly longer than the error fits any gaps at all.
+  if (periodSeconds < 4 * errorSeconds) return 0;
   const height = ((1 - STRAY_SHARE) * periodSeconds) / (errorSeconds * Math.sqrt(2 * Math.PI));
   let evidence = 0;
   for (const gap of seconds) {

@@ -1,9 +1,21 @@
 // Turns one block of samples into measured bursts.
-import type { Cells, Patch, Span } from '../dsp/cells.js';
+import { mean } from '../core/numbers.js';
+import type { Cells, Span } from '../dsp/cells.js';
 import { type FoundBox, findBoxes } from './boxes.js';
-import type { Burst } from './burst.js';
-import { examine, examineLines, LINES_SECONDS } from './modulation.js';
-import { steadyBands } from './noise-floor.js';
+import { type Burst, secondsOf } from './burst.js';
+import { packetsIn } from './envelope.js';
+import { levelOf } from './fit-box.js';
+import {
+  type Edges,
+  examine,
+  examineLines,
+  hasClearPrefix,
+  hasWifiSymbols,
+  LINES_SECONDS,
+  SYMBOLS_SECONDS,
+  WIDEST_HOPPER_HZ,
+} from './modulation.js';
+import { steadyBands, widestHump } from './noise-floor.js';
 import { type Outline, outlineOf, spectrumShape } from './outline.js';
 
 /** Where a block's first sample lies. */
@@ -18,7 +30,13 @@ export interface Origin {
 /** Receivers' filters hide the outer part of the band, so a burst that comes this near to the edge may go on past it. */
 const EDGE_SHARE = 0.06;
 const MOST_STEADY_BANDS = 3;
-const NARROWEST_VIDEO_HZ = 0.8e6;
+/** No drone link's burst is this short. */
+const BRIEF_SECONDS = 0.35e-3;
+const LOUD_DB = 12;
+const LONGEST_TIMED_SAMPLES = 2 ** 18;
+const NARROWEST_WIDE_HZ = 2.5e6;
+const VIDEO_WIDTHS_HZ = [2e6, 4e6, 6e6, 9e6];
+const FAINTEST_LINES = 1.5;
 const SHORTEST_VIDEO_SECONDS = 0.9e-3;
 
 export class Block {
@@ -34,9 +52,14 @@ export class Block {
     this.rowSeconds = cells.samplesPerRow / origin.rateHz;
   }
 
-  /** In order of time. This uses up the cells. */
-  bursts(): Burst[] {
-    const boxes = findBoxes(this.cells, (box) => ({ ...box, outline: outlineOf(this.cells, box) }));
+  /** In order of time, with no more than `mostBrief` narrow and as many wide brief ones. This uses up the cells. */
+  bursts(mostBrief: number): Burst[] {
+    const briefCounts = { narrow: 0, wide: 0 };
+    const boxes = findBoxes(this.cells, (box) => {
+      const isBrief = (box.rows[1] - box.rows[0]) * this.rowSeconds < BRIEF_SECONDS;
+      const width = (box.bins[1] - box.bins[0]) * this.binHz < WIDEST_HOPPER_HZ ? 'narrow' : 'wide';
+      return isBrief && ++briefCounts[width] > mostBrief ? undefined : { ...box, outline: outlineOf(this.cells, box) };
+    });
     return boxes.sort((a, b) => a.rows[0] - b.rows[0]).map((box) => this.burstOf(box, box.outline, false));
   }
 
@@ -47,48 +70,74 @@ export class Block {
     const margin = burst.sampleCount > 8 * samplesPerRow ? samplesPerRow / 2 : 0;
     const [from, to] = [Math.max(0, first - margin), Math.min(sampleCount, first + burst.sampleCount + margin)];
     const edges = [burst.lowOffsetHz, burst.highOffsetHz] as const;
-    return { ...burst, modulation: examine(samples.subarray(2 * from, 2 * to), this.origin.rateHz, edges) };
+    const { rateHz, firstSample } = this.origin;
+    const modulation = examine(samples.subarray(2 * from, 2 * to), rateHz, edges);
+    // One of DroneID's pilots sweeps its band, and so leaves a pause wherever it passes the edge of the receiver's.
+    if (burst.cutSides > 0 && secondsOf(burst) < SYMBOLS_SECONDS / 2 && hasClearPrefix(modulation)) {
+      const end = Math.min(sampleCount, from + Math.round(SYMBOLS_SECONDS * rateHz));
+      return { ...burst, modulation: examine(samples.subarray(2 * from, 2 * end), rateHz, edges) };
+    }
+    const isLoudWifi = hasWifiSymbols(modulation) && burst.snrDb > LOUD_DB && burst.sampleCount < LONGEST_TIMED_SAMPLES;
+    const packets = isLoudWifi ? packetsIn(samples.subarray(2 * from, 2 * to), rateHz) : [];
+    const stored = packets.map(([start, end]): Span => [firstSample + from + start, firstSample + from + end]);
+    return { ...burst, modulation, packets: stored.length > 0 ? stored : undefined };
   }
 
-  /** What stands out of the floor itself. One that fills the whole band cannot, so that is examined if nothing wide does. */
+  /** What stands out of the floor itself. One that fills the whole band cannot, so that is examined if nothing else is there. */
   steadyBursts(floor: Float32Array): Burst[] {
-    const { binCount, rowCount, samples, samplesPerRow } = this.cells;
+    const { binCount, rowCount } = this.cells;
     const { base, bands } = steadyBands(floor, Math.round(1.5e6 / this.binHz));
-    const isWide = ([low, high]: Span): boolean => (high - low) * this.binHz > NARROWEST_VIDEO_HZ;
+    const isWide = ([low, high]: Span): boolean => (high - low) * this.binHz > NARROWEST_WIDE_HZ;
     const chosen = bands
       .filter(([low, high]) => low < binCount / 2 - 3 || high > binCount / 2 + 4)
       .slice(0, MOST_STEADY_BANDS);
-    if (!chosen.some(isWide)) chosen.push([0, binCount]);
-    return chosen.map((bins) => {
-      const first = Math.max(0, bins[0] - 4);
-      const levels = floor.slice(first, bins[1] + 4).map((level) => Math.max(1, level / base));
-      const shape = spectrumShape(levels, first, bins[0] - first, bins[1] - first);
-      const inside = levels.subarray(bins[0] - first, bins[1] - first);
-      const level = inside.reduce((total, each) => total + each) / inside.length;
-      const spectrumRipple = Math.sqrt(
-        inside.reduce((total, each) => total + (each / level - 1) ** 2, 0) / inside.length,
-      );
-      const outline = {
-        ...shape,
-        spectrumRipple,
-        envelopeRipple: 0,
-        hiddenShare: 0,
-        isEndHidden: false,
-        isSideHidden: false,
-      };
-      const burst = this.burstOf({ rows: [0, rowCount], bins, level }, outline, true);
-      const rows = this.quietestRows(bins);
-      const part = samples.subarray(2 * rows[0] * samplesPerRow, 2 * rows[1] * samplesPerRow);
-      const edges = [burst.lowOffsetHz, burst.highOffsetHz] as const;
-      const mayBeVideo = isWide(bins) && rowCount * this.rowSeconds > SHORTEST_VIDEO_SECONDS;
-      const lines = mayBeVideo ? examineLines(part, this.origin.rateHz, edges) : undefined;
-      return { ...burst, modulation: { ...examine(part, this.origin.rateHz, edges), lines } };
-    });
+    if (!chosen.some(isWide) && this.isEmpty()) chosen.push([0, binCount]);
+    const steady = chosen.map((bins) => this.steadyBurst(floor, base, bins));
+    if (rowCount * this.rowSeconds < SHORTEST_VIDEO_SECONDS) return steady;
+    const hump = widestHump(
+      floor,
+      base,
+      VIDEO_WIDTHS_HZ.map((widthHz) => Math.round(widthHz / this.binHz)),
+    );
+    const lines = examineLines(this.quietestPart(hump), this.origin.rateHz, this.edgesOf(hump));
+    if (lines.strength < FAINTEST_LINES) return steady;
+    const video = this.steadyBurst(floor, base, hump);
+    const apart = steady.filter(
+      (each) => each.highOffsetHz < video.lowOffsetHz || each.lowOffsetHz > video.highOffsetHz,
+    );
+    return [...apart, { ...video, modulation: { lines } }];
   }
 
-  /** The stretch in which bursts least disturb a steady signal. */
-  private quietestRows(bins: Patch['bins']): Span {
-    const { rowCount, sums } = this.cells;
+  private steadyBurst(floor: Float32Array, base: number, bins: Span): Burst {
+    const first = Math.max(0, bins[0] - 4);
+    const levels = floor.slice(first, bins[1] + 4).map((level) => Math.max(1, level / base));
+    const inside = [...levels.subarray(bins[0] - first, bins[1] - first)];
+    const level = mean(inside);
+    const outline = {
+      ...spectrumShape(levels, first, bins[0] - first, bins[1] - first),
+      spectrumRipple: Math.sqrt(mean(inside.map((each) => (each / level - 1) ** 2))),
+      envelopeRipple: 0,
+      hiddenShare: 0,
+      isEndHidden: false,
+      isSideHidden: false,
+    };
+    const burst = this.burstOf({ rows: [0, this.cells.rowCount], bins, level, deviations: Infinity }, outline, true);
+    return { ...burst, modulation: examine(this.quietestPart(bins), this.origin.rateHz, this.edgesOf(bins)) };
+  }
+
+  private isEmpty(): boolean {
+    const { rowCount, binCount } = this.cells;
+    return levelOf(this.cells, { rows: [0, rowCount], bins: [0, binCount] }).level < 2;
+  }
+
+  private edgesOf([first, end]: Span): Edges {
+    const offsetOf = (bin: number): number => (Math.max(0, bin - 0.5) - this.cells.binCount / 2) * this.binHz;
+    return [offsetOf(first), offsetOf(end)];
+  }
+
+  /** The samples in which bursts least disturb a steady signal. */
+  private quietestPart(bins: Span): Float32Array {
+    const { rowCount, sums, samples, samplesPerRow } = this.cells;
     const length = Math.min(rowCount, Math.ceil(LINES_SECONDS / this.rowSeconds));
     this.cells.profile('rows', [0, rowCount], bins);
     const loud = 3 * (bins[1] - bins[0]);
@@ -97,14 +146,14 @@ export class Block {
       total += Math.min(loud, sums[row]!) - (row < length ? 0 : Math.min(loud, sums[row - length]!));
       if (row >= length - 1 && total < least) [best, least] = [row + 1 - length, total];
     }
-    return [best, best + length];
+    return samples.subarray(2 * best * samplesPerRow, 2 * (best + length) * samplesPerRow);
   }
 
-  private burstOf({ rows, bins, level }: FoundBox, outline: Outline, isSteady: boolean): Burst {
+  private burstOf({ rows, bins, level, deviations }: FoundBox, outline: Outline, isSteady: boolean): Burst {
     const { binCount, rowCount, samplesPerRow } = this.cells;
-    const { capture, timeSeconds, firstSample, centreHz, rateHz } = this.origin;
+    const { capture, timeSeconds, firstSample, centreHz } = this.origin;
     const { binHz, rowSeconds } = this;
-    const offsetOf = (bin: number): number => Math.max(-rateHz / 2, (bin - binCount / 2 - 0.5) * binHz);
+    const [lowOffsetHz, highOffsetHz] = this.edgesOf(bins);
     return {
       capture,
       startSeconds: timeSeconds + rows[0] * rowSeconds,
@@ -112,8 +161,9 @@ export class Block {
       firstSample: firstSample + rows[0] * samplesPerRow,
       sampleCount: (rows[1] - rows[0]) * samplesPerRow,
       centreHz,
-      lowOffsetHz: offsetOf(bins[0]),
-      highOffsetHz: offsetOf(bins[1]),
+      lowOffsetHz,
+      highOffsetHz,
+      deviations,
       snrDb: 10 * Math.log10(Math.max(0.01, level - 1)),
       binHz,
       rowSeconds,
@@ -122,6 +172,7 @@ export class Block {
       isSteady,
       outline,
       modulation: undefined,
+      packets: undefined,
     };
   }
 }

@@ -5,9 +5,9 @@ import { examinedCount } from './modulation.js';
 /** Work is counted in samples transformed. Each sample received earns this much. */
 const EARNED_PER_SAMPLE = 0.16;
 /** Enough for every burst of a short recording. */
-const MOST_SAVED = 1.5e6;
-/** Bursts of DroneID's size come seldom, and one is enough for an alarm, so they may overdraw by this much. */
-const OVERDRAFT = 1e6;
+const MOST_SAVED = 2.5e6;
+/** Bursts of DroneID's size come seldom, and one is enough for an alarm, so their work counts for less. */
+const DRONEID_WEIGHT = 0.15;
 const OVERHEAD = 1500;
 const MEMORY_SECONDS = 0.5;
 
@@ -31,11 +31,12 @@ export class Budget {
       const isDroneIdSized = seconds > 0.45e-3 && seconds < 0.76e-3 && bandwidthHz > 4e6 && bandwidthHz < 11.5e6;
       const size = isDroneIdSized ? 0 : 64 * Math.round(Math.log2(bandwidthHz)) + Math.round(Math.log2(seconds));
       due.set(size, (due.get(size) ?? 0) + work);
-      return { burst, work, size, turn: due.get(size)! * (isDroneIdSized ? 0.2 : 1) };
+      return { burst, work, size, turn: due.get(size)! * (isDroneIdSized ? DRONEID_WEIGHT : 1) };
     });
     const chosen: Burst[] = [];
     for (const { burst, work, size } of queue.sort((a, b) => a.turn - b.turn)) {
-      if (this.saved < (size === 0 ? -OVERDRAFT : 0)) continue;
+      // The more a size has had, the more it must leave for the others.
+      if (this.saved < 2 * (this.spent.get(size) ?? 0) * (size === 0 ? DRONEID_WEIGHT : 1)) continue;
       this.saved -= work;
       this.spent.set(size, (this.spent.get(size) ?? 0) + work);
       chosen.push(burst);

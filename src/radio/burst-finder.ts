@@ -18,7 +18,7 @@ export interface BlockResult {
   readonly health: readonly Health[];
 }
 
-const WIDEST_BIN_HZ = 125e3;
+const WIDEST_BIN_HZ = 100e3;
 const BLOCK_SECONDS = { usual: 0.05, longest: 0.25 };
 const BLOCK_SAMPLES = { fewest: 2 ** 19, most: 2 ** 21 };
 /** Blocks overlap, so that a burst up to this long is always seen whole. A longer one is joined from its parts. */
@@ -26,6 +26,8 @@ const OVERLAP_SECONDS = 1e-3;
 const LONGEST_BURST_SECONDS = 0.5;
 const STEADY_EVERY_SECONDS = 0.3;
 const FEWEST_ROWS = 4;
+/** In a capture's first block, which may be all of it, and in each later one. */
+const MOST_BRIEF = { first: 200, later: 25 };
 
 export class BurstFinder {
   readonly waterfall: Waterfall;
@@ -123,7 +125,7 @@ export class BurstFinder {
     const wasTold = (burst: Burst): boolean => endOf(burst) < sampleAt(this.seenRows - 1);
     const earlier = this.unfinished;
     const [fresh, joined]: [Burst[], Burst[]] = [[], []];
-    for (const burst of block.bursts()) {
+    for (const burst of block.bursts(this.seenRows === 0 ? MOST_BRIEF.first : MOST_BRIEF.later)) {
       const head = burst.firstSample <= sampleAt(2) ? earlier.findIndex((each) => sharesBand(each, burst)) : -1;
       if (head >= 0) joined.push(join(earlier.splice(head, 1)[0]!, burst));
       else if (!isForNextBlock(burst) && !wasTold(burst)) fresh.push(burst);
@@ -152,5 +154,6 @@ function join(head: Burst, tail: Burst): Burst {
     // The two ends at which they meet are no longer ends.
     cutEnds: Math.max(0, head.cutEnds - 1) + Math.max(0, tail.cutEnds - 1),
     modulation: head.modulation,
+    packets: undefined,
   };
 }

@@ -1,3 +1,4 @@
+import type { Span } from '../dsp/cells.js';
 import type { Modulation } from './modulation.js';
 import type { Outline } from './outline.js';
 
@@ -13,6 +14,8 @@ export interface Burst {
   readonly lowOffsetHz: number;
   readonly highOffsetHz: number;
   readonly snrDb: number;
+  /** How far it stands over the noise, in standard deviations. Its ends are known the better the higher this is. */
+  readonly deviations: number;
   /** Of the spectrogram that it was found in. */
   readonly binHz: number;
   readonly rowSeconds: number;
@@ -23,10 +26,17 @@ export interface Burst {
   readonly isSteady: boolean;
   readonly outline: Outline;
   readonly modulation: Modulation | undefined;
+  /** The samples of each packet, where a close look found Wi-Fi and could time its pauses. */
+  readonly packets: readonly Span[] | undefined;
 }
 
 export const bandwidthOf = (burst: Burst): number => burst.highOffsetHz - burst.lowOffsetHz;
 export const secondsOf = (burst: Burst): number => burst.endSeconds - burst.startSeconds;
+
+/** The standard error of its start or its end. */
+export function blurSecondsOf(burst: Burst): number {
+  return 0.4 * burst.rowSeconds + (4 * secondsOf(burst)) / burst.deviations ** 2;
+}
 
 /** On the air where the tuning is known, and otherwise from the tuning. */
 export function frequencyOf({ centreHz = 0, lowOffsetHz, highOffsetHz }: Burst): number {

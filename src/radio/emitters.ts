@@ -1,6 +1,6 @@
 // Gathers the groups that were given a kind into the emitters that are reported.
 import type { RadioEmitter } from '../core/evidence.js';
-import { mean, quantile } from '../core/numbers.js';
+import { mean, quantile, sum } from '../core/numbers.js';
 import type { RadioKind } from '../core/radio.js';
 import { type Burst, bandwidthOf } from './burst.js';
 import type { Group, GroupMeasures } from './groups.js';
@@ -97,7 +97,7 @@ export class Emitters {
       centreHz,
       lowOffsetHz: span.lowOffsetHz,
       highOffsetHz: span.highOffsetHz,
-      burstCount: (old?.record.burstCount ?? 0) + fresh.length,
+      burstCount: (old?.record.burstCount ?? 0) + sum(fresh.map(({ packets }) => packets?.length ?? 1)),
       hops: hops && span.highOffsetHz - span.lowOffsetHz > 2 * typical.bandwidthHz,
     } as const;
     const record = { ...measured, description: describeEmitter(measured) };

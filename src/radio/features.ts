@@ -7,7 +7,7 @@ import type { Sweeps } from './sweeps.js';
 import type { Echo, Symbols } from './symbols.js';
 
 /** Stored in a model, which is refused if its features are not these. */
-export const FEATURES = { version: 1, burst: 49, group: 2 * RADIO_KINDS.length + 27 };
+export const FEATURES = { version: 1, burst: 50, group: 2 * RADIO_KINDS.length + 27 };
 
 const logOf = (value: number, usual: number): number => clamp(Math.log(value / usual) / 2, -4, 4);
 /** Past this, more strength proves no more, and real signals need not match simulated ones. */
@@ -30,6 +30,7 @@ export function burstFeatures(burst: Burst): number[] {
     4 * (Math.min(1, outline.halfBins / outline.mostBins) - 0.5),
     logOf(burst.isSteady ? 1e-3 : seconds, 1e-3),
     logOf(binHz, 80e3),
+    logOf(Math.min(50, burst.deviations), 15),
     clamp(burst.snrDb, -10, 30) / 15,
     logOf(outline.cliff + 0.02, 0.2),
     Math.min(2, outline.spectrumRipple),
@@ -41,7 +42,7 @@ export function burstFeatures(burst: Burst): number[] {
     Math.min(1, burst.cutSides),
     Number(burst.cutSides === 2),
     Number(burst.isSteady),
-    ...(modulation?.lines ? [1, strengthOf(modulation.lines.strength)] : zeros(2)),
+    ...(modulation?.lines ? [1, strengthOf(10 * modulation.lines.strength)] : zeros(2)),
     ...(modulation?.symbols ? symbolFeatures(modulation.symbols) : zeros(15)),
     ...(modulation?.sweeps ? sweepFeatures(modulation.sweeps, mostHz) : zeros(12)),
   ];

@@ -2,7 +2,7 @@
 import { mean, quantile } from '../core/numbers.js';
 import { RADIO_KINDS, type RadioKind } from '../core/radio.js';
 import { type Beat, BLUETOOTH_SLOT_SECONDS, beatOf, evidenceFor, gapsOf } from './beat.js';
-import { type Burst, bandwidthOf, frequencyOf, secondsOf } from './burst.js';
+import { type Burst, bandwidthOf, blurSecondsOf, frequencyOf, secondsOf } from './burst.js';
 import { WIDEST_HOPPER_HZ } from './modulation.js';
 
 export interface GuessedBurst {
@@ -36,7 +36,7 @@ export interface GroupMeasures {
 
 const MOST_MEMBERS = 32;
 const MOST_GROUPS = 128;
-const MEMORY_SECONDS = 3;
+const MEMORY_SECONDS = 5;
 const PACKET_KINDS: readonly RadioKind[] = [
   'ofdm-control',
   'fsk-control',
@@ -73,14 +73,14 @@ export class Groups<Member extends GuessedBurst = GuessedBurst> {
     const { burst, shares } = member;
     const [frequencyHz, bandwidthHz, seconds] = [frequencyOf(burst), bandwidthOf(burst), secondsOf(burst)];
     const packetShare = PACKET_PLACES.reduce((total, place) => total + shares[place]!, 0);
-    const isPacket = !burst.isSteady && bandwidthHz < WIDEST_HOPPER_HZ && packetShare > 0.4;
+    const isPacket = !burst.isSteady && bandwidthHz < WIDEST_HOPPER_HZ && packetShare > 0.15;
     const family = isPacket ? 'packets' : likeliestKind(shares);
     const distanceTo = (group: Group): number => {
       if (group.family !== family) return Infinity;
       if (!isPacket)
         return Math.abs(frequencyHz - group.frequencyHz) / (0.35 * Math.max(bandwidthHz, group.bandwidthHz, 1e6));
       return Math.max(
-        Math.abs(seconds - group.seconds) / (0.14 * group.seconds + 2 * burst.rowSeconds),
+        Math.abs(seconds - group.seconds) / (0.12 * group.seconds + 5 * blurSecondsOf(burst)),
         Math.abs(bandwidthHz - group.bandwidthHz) / (0.3 * Math.max(bandwidthHz, group.bandwidthHz) + burst.binHz),
       );
     };

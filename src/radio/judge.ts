@@ -1,7 +1,7 @@
 // Measured bursts in; their kinds, their emitters and the evidence of drones out.
 import type { DroneEvidence, RadioBurst, RadioEmitter } from '../core/evidence.js';
 import { isDroneLink } from '../core/radio.js';
-import type { Burst } from './burst.js';
+import { type Burst, secondsOf } from './burst.js';
 import { Emitters } from './emitters.js';
 import { burstFeatures, groupFeatures } from './features.js';
 import { Groups, measure } from './groups.js';
@@ -15,6 +15,8 @@ export interface Judgement {
 
 /** Burst records are rationed, for drone links and for the rest separately: so many at once, and so many a second. */
 const RECORDS = { most: 500, perSecond: 50 };
+
+const SURE_DEVIATIONS = 7;
 
 export class Judge {
   readonly emitters = new Emitters();
@@ -39,12 +41,11 @@ export class Judge {
         kind === 'unknown' ? undefined : this.emitters.add({ channel, group, measures, kind, score, vector: hidden });
       if (emitter && isDroneLink(kind)) evidence.push(evidenceOf(emitter, score, group.added.at(-1)!.burst));
       for (const { burst } of group.added) {
-        // A steady stretch of unknown kind is most likely the receiver's own passband.
-        if (burst.isSteady && !emitter) continue;
-        const { startSeconds, endSeconds, firstSample, sampleCount, centreHz, lowOffsetHz, highOffsetHz, snrDb } =
-          burst;
-        const place = { startSeconds, endSeconds, firstSample, sampleCount, centreHz, lowOffsetHz, highOffsetHz };
-        records.push({ type: 'burst', sensor: 'rf', channel, ...place, snrDb, kind, score, emitter: emitter?.emitter });
+        // Of unknown kind, a steady stretch is most likely the receiver's own passband, and a faint burst may be noise.
+        if (!emitter && (burst.isSteady || burst.deviations < SURE_DEVIATIONS)) continue;
+        const { centreHz, lowOffsetHz, highOffsetHz, snrDb } = burst;
+        const shared = { centreHz, lowOffsetHz, highOffsetHz, snrDb, kind, score, emitter: emitter?.emitter };
+        for (const span of spansOf(burst)) records.push({ type: 'burst', sensor: 'rf', channel, ...span, ...shared });
       }
     }
     return { bursts: this.rationed(records, timeSeconds), evidence };
@@ -64,6 +65,14 @@ export class Judge {
         return true;
       });
   }
+}
+
+function spansOf(burst: Burst): Pick<RadioBurst, 'startSeconds' | 'endSeconds' | 'firstSample' | 'sampleCount'>[] {
+  const { startSeconds, firstSample, sampleCount, packets = [[firstSample, firstSample + sampleCount]] } = burst;
+  const timeOf = (sample: number): number => startSeconds + ((sample - firstSample) * secondsOf(burst)) / sampleCount;
+  return packets.map(([first, end]) => {
+    return { startSeconds: timeOf(first), endSeconds: timeOf(end), firstSample: first, sampleCount: end - first };
+  });
 }
 
 function evidenceOf({ startSeconds, description }: RadioEmitter, score: number, latest: Burst): DroneEvidence {

@@ -1,5 +1,5 @@
 // The close look at a burst's own samples, which only some bursts can be given.
-import { clamp } from '../core/numbers.js';
+
 import { type Band, bandOf, MIXER_CAPACITY, Mixer, spectrumOf } from '../dsp/mixer.js';
 import { quietenOutliers } from './correlation.js';
 import { type Rhythm, type Sweeps, sweepsOf, videoLines } from './sweeps.js';
@@ -20,7 +20,7 @@ const NARROWEST_OFDM_HZ = 0.75e6;
 /** Of a wider burst, the middle is enough. */
 const WIDEST_EXAMINED_HZ = 12.5e6;
 /** A little more than a DroneID burst. */
-const SYMBOLS_SECONDS = 0.76e-3;
+export const SYMBOLS_SECONDS = 0.76e-3;
 /** Samples at the burst's own bandwidth: enough for a few of the slowest chirps that control links use. */
 const SWEEP_SAMPLES = 1500;
 export const LINES_SECONDS = 3.2e-3;
@@ -54,8 +54,11 @@ export function examine(burst: Float32Array, rateHz: number, [lowHz, highHz]: Ed
 
 export function examineLines(samples: Float32Array, rateHz: number, [lowHz, highHz]: Edges): Rhythm {
   const part = samples.subarray(0, 2 * MOST_SAMPLES);
-  const halfHz = clamp(0.75 * (highHz - lowHz), 3e6, WIDEST_EXAMINED_HZ / 2);
-  const band = bandOf(spectrumOf(part), rateHz, [(lowHz + highHz) / 2 - halfHz, (lowHz + highHz) / 2 + halfHz]);
+  const marginHz = 1e6;
+  const band = bandOf(spectrumOf(part), rateHz, [lowHz - marginHz, highHz + marginHz], (bins, _, binHz) => {
+    // A spur would capture the limiter.
+    quietenOutliers(bins, Math.round(30e3 / binHz), 12);
+  });
   return videoLines(firstOf(band, part.length / 2 / rateHz), band.rateHz);
 }
 
@@ -72,10 +75,21 @@ function symbolsIn(band: Band, seconds: number, bandwidthHz: number): Symbols {
   return symbolsOf(mixer.samples, perTick, bandwidthHz);
 }
 
+/** Noise gives a prefix this strong in about one burst of 100,000. */
+export function hasClearPrefix(modulation: Modulation | undefined): boolean {
+  return (modulation?.symbols?.prefix.strength ?? 0) > 16;
+}
+
+export function hasWifiSymbols(modulation: Modulation | undefined): boolean {
+  if (!modulation?.symbols) return false;
+  const { wifi, wifiLong, spreading, control } = modulation.symbols;
+  return Math.max(wifi.strength, wifiLong.strength, spreading.strength) > 9 + 2 * control.strength;
+}
+
 /** The period of whichever structure is clearest, if any is clear. */
 export function symbolSecondsOf({ symbols, sweeps, lines }: Modulation): number | undefined {
   const candidates: Rhythm[] = [{ strength: CLEAR_STRENGTH, rateHz: 0 }];
-  if (lines) candidates.push({ ...lines, strength: lines.strength ** 2 });
+  if (lines) candidates.push({ ...lines, strength: 100 * lines.strength });
   if (sweeps) candidates.push(sweeps.chirp.strength > CLEAR_STRENGTH ? sweeps.repeat : sweeps.keying);
   for (const name of Object.keys(SYMBOL_SECONDS) as (keyof typeof SYMBOL_SECONDS)[]) {
     const isPlausible = symbols && (name === 'prefix' || !sweeps);

@@ -1,6 +1,7 @@
 // Each bin's level when nothing is sending. An emitter that never pauses becomes part of it, and is found by its shape.
-import { mean, quantile } from '../core/numbers.js';
+import { mean, quantile, sum } from '../core/numbers.js';
 import type { Cells, Span, Tiles } from '../dsp/cells.js';
+import { quietestPower } from './envelope.js';
 
 /** The quiet moments need only be this share of a block. */
 const QUIETEST_SHARE = 0.02;
@@ -11,6 +12,7 @@ const LOWEST_SHARE = 1e-5;
 /** A bin that rises further than this against the others rises by a step a block, so a link that lingers stays a burst. */
 const FREE_RISE = 1.15;
 const RISE_STEP = 1.06;
+const HIDDEN_PAUSE_RATIO = 5;
 /** The histogram's classes are a float's exponent and its first four bits. */
 const CLASS_SHIFT = 19;
 const tally = new Uint32Array(2 ** (31 - CLASS_SHIFT));
@@ -22,9 +24,11 @@ export function noiseFloor(cells: Cells, meanPower: number, before: Float32Array
   cells.profileQuiet(tiles, limits);
   const rowsOf = (bin: number): number => tiles.rowCount * cells.counts[bin >> 4]!;
   const rough = cells.sums.slice(0, cells.binCount).map((total, bin) => total / rowsOf(bin));
-  const floor = rough.map((level, bin) => {
-    return Math.max(LOWEST_SHARE * meanPower, rowsOf(bin) > 200 ? level : smoothed(rough, bin, rowsOf(bin)));
-  });
+  const measured = rough.map((level, bin) => (rowsOf(bin) > 200 ? level : smoothed(rough, bin, rowsOf(bin))));
+  const quietest = quietestPower(cells.samples.subarray(0, 2 * cells.sampleCount));
+  // Where the only pauses are too short for a tile, what was measured is the signal.
+  const ceiling = sum(measured) / cells.binCount > HIDDEN_PAUSE_RATIO * quietest ? 1.3 * quietest : Infinity;
+  const floor = measured.map((level) => Math.max(LOWEST_SHARE * meanPower, Math.min(level, ceiling)));
   if (!before) return floor;
   const ratios = floor.map((level, bin) => level / before[bin]!);
   const gain = quantile(ratios, 0.4);
@@ -78,4 +82,22 @@ export function steadyBands(floor: Float32Array, bridgedBins: number): { base: n
     bands.at(-1)!.excess += Math.log(floor[bin]! / base);
   }
   return { base, bands: bands.sort((a, b) => b.excess - a.excess).map(({ bins }) => bins) };
+}
+
+/** The stretch of the floor, of one of these widths, that is likeliest to hold a wide signal that never pauses. */
+export function widestHump(floor: Float32Array, base: number, widths: readonly number[]): Span {
+  const excess = new Float64Array(floor.length + 1);
+  for (let bin = 0; bin < floor.length; bin++) {
+    // The lowest of three bins that lie apart is blind to a spur.
+    const level = Math.min(floor[bin]!, floor[bin - 3] ?? Infinity, floor[bin + 3] ?? Infinity);
+    excess[bin + 1] = excess[bin]! + Math.log(Math.max(1, level / base / 1.1));
+  }
+  let best = { score: -1, bins: [0, floor.length] as Span };
+  for (const width of widths.map((each) => Math.min(each, floor.length))) {
+    for (let first = 0; first + width <= floor.length; first++) {
+      const score = (excess[first + width]! - excess[first]!) / width ** 0.4;
+      if (score > best.score) best = { score, bins: [first, first + width] };
+    }
+  }
+  return best.bins;
 }

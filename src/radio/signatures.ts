@@ -1,35 +1,56 @@
-// A network's word is not enough to call something a drone: the link's own physical mark must have been measured too.
+// A network's word is not enough to name a signal: the physical mark of its kind must have been measured too.
 import { mean } from '../core/numbers.js';
-import { type DroneLink, isDroneLink, type RadioKind } from '../core/radio.js';
-import { BLUETOOTH_SLOT_SECONDS } from './beat.js';
-import { type Burst, bandwidthOf, secondsOf } from './burst.js';
+import { isDroneLink, type RadioKind } from '../core/radio.js';
+import { type Beat, BLUETOOTH_SLOT_SECONDS } from './beat.js';
+import { type Burst, bandwidthOf, frequencyOf, secondsOf } from './burst.js';
 import { type Group, type GroupMeasures, likeliestKind } from './groups.js';
+import { hasClearPrefix, hasWifiSymbols } from './modulation.js';
 
 type Signature = (bursts: readonly Burst[], measures: GroupMeasures) => boolean;
 
-/** A drone link must get this share from the network. */
-const SUREST_SHARE = 0.9;
-/** Noise gives a prefix this strong in about one burst in 100,000, and two such pilots far more seldom. */
-const CLEAR_PREFIX = 16;
+/** What the network must give a kind. */
+const LEAST_SHARE = { drone: 0.9, other: 0.6 };
+/** Noise gives one pilot this strong in about one symbol of 10,000, and the mark is two of them. */
 const CLEAR_PILOT = 16;
-const CLEAR_LINES = 6;
+const FAINT_PREFIX = 8;
+const CLEAR_CHIRP = 14;
+const CLEAR_LINES = 2.5;
 const CLEAR_BEAT = 12;
 const SLOWEST_CONTROL_SECONDS = 45e-3;
+/** Time-division LTE and phones' uplinks look just like a drone's OFDM, but keep to these bands. */
+const CELLULAR_BANDS_HZ = [
+  [1700e6, 2395e6],
+  [2496e6, 4200e6],
+] as const;
+const MAINS_HZ = [50, 60, 100, 120];
 
-const prefixOf = (burst: Burst): number => burst.modulation?.symbols?.prefix.strength ?? 0;
+const countOf = (bursts: readonly Burst[], test: (burst: Burst) => boolean): number => bursts.filter(test).length;
+const hasFaintPrefix = ({ modulation }: Burst): boolean => (modulation?.symbols?.prefix.strength ?? 0) > FAINT_PREFIX;
+const hasChirps = ({ modulation }: Burst): boolean => (modulation?.sweeps?.chirp.strength ?? 0) > CLEAR_CHIRP;
 
 function hasPilotPair(burst: Burst): boolean {
   const { pilotPair = 0, betweenPilots = 0 } = burst.modulation?.symbols ?? {};
-  return prefixOf(burst) > CLEAR_PREFIX / 2 && pilotPair > Math.max(CLEAR_PILOT, 1.5 * betweenPilots);
+  return hasFaintPrefix(burst) && pilotPair > Math.max(CLEAR_PILOT, 1.5 * betweenPilots);
 }
 
-/** Packets of one size, on a fast clock, on many channels. */
+function hasPilotEnds({ modulation }: Burst): boolean {
+  return (
+    hasClearPrefix(modulation) &&
+    modulation!.symbols!.pilotEnds > Math.max(CLEAR_PILOT, 2 * modulation!.symbols!.pilotPair)
+  );
+}
+
+function isCellular(burst: Burst): boolean {
+  return CELLULAR_BANDS_HZ.some(([lowHz, highHz]) => frequencyOf(burst) > lowHz && frequencyOf(burst) < highHz);
+}
+
+function isFastBeat(beat: Beat | undefined): beat is Beat {
+  return beat !== undefined && beat.evidence > CLEAR_BEAT && beat.periodSeconds < SLOWEST_CONTROL_SECONDS;
+}
+
+/** Packets of one size, on a fast clock, on several channels. */
 const hopsOnBeat: Signature = (bursts, { beat, channelCount }) =>
-  bursts.length >= 8 &&
-  channelCount >= 3 &&
-  beat !== undefined &&
-  beat.evidence > CLEAR_BEAT &&
-  beat.periodSeconds < SLOWEST_CONTROL_SECONDS;
+  bursts.length >= 8 && channelCount >= 3 && isFastBeat(beat);
 
 /** Bluetooth does that too, but on its own slots, and never under about 0.6 MHz wide. */
 const mayBeBluetooth: Signature = (bursts, { beat }) => {
@@ -38,21 +59,38 @@ const mayBeBluetooth: Signature = (bursts, { beat }) => {
   return Math.abs(slots - Math.round(slots)) < 0.001 * slots + 0.005 && mostHz > 0.5e6;
 };
 
-const SIGNATURES: Readonly<Record<DroneLink, Signature>> = {
+const isWithin =
+  (lowestHz: number, highestHz: number): Signature =>
+  (_, { bandwidthHz }): boolean =>
+    bandwidthHz > lowestHz && bandwidthHz < highestHz;
+
+const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
   droneid: (bursts) => bursts.some((burst) => bandwidthOf(burst) > 2.5e6 && hasPilotPair(burst)),
   'ofdm-video': (bursts) =>
-    bursts.filter((burst) => prefixOf(burst) > CLEAR_PREFIX && !burst.isSteady && secondsOf(burst) > 0.4e-3).length >=
-    3,
+    !bursts.some(isCellular) &&
+    countOf(bursts, (burst) => hasClearPrefix(burst.modulation) && !burst.isSteady && secondsOf(burst) > 0.4e-3) >= 3,
   'ofdm-control': (bursts, measures) =>
-    hopsOnBeat(bursts, measures) && bursts.filter((burst) => prefixOf(burst) > CLEAR_PREFIX / 2).length >= 3,
-  'fsk-control': (bursts, measures) => hopsOnBeat(bursts, measures) && !mayBeBluetooth(bursts, measures),
-  'lora-control': (bursts, measures) =>
-    hopsOnBeat(bursts, measures) &&
-    bursts.filter(({ modulation }) => (modulation?.sweeps?.chirp.strength ?? 0) > 14).length >= 2,
+    !bursts.some(isCellular) &&
+    (countOf(bursts, hasPilotEnds) >= 2 || (hopsOnBeat(bursts, measures) && countOf(bursts, hasFaintPrefix) >= 3)),
+  'fsk-control': (bursts, measures) =>
+    !bursts.some(isCellular) && hopsOnBeat(bursts, measures) && !mayBeBluetooth(bursts, measures),
+  // Chirps on a fast clock are rare enough to need fewer hops.
+  'lora-control': (bursts, { beat, channelCount }) =>
+    bursts.length >= 6 && channelCount >= 2 && isFastBeat(beat) && countOf(bursts, hasChirps) >= 2,
   'fpv-video': (bursts) => bursts.some(({ modulation }) => (modulation?.lines?.strength ?? 0) > CLEAR_LINES),
+  wifi: (bursts) => bursts.some(({ modulation }) => hasWifiSymbols(modulation)),
+  bluetooth: isWithin(0.5e6, 3e6),
+  zigbee: isWithin(1.2e6, 4e6),
+  microwave: (_, { beat }) =>
+    isFastBeat(beat) && MAINS_HZ.some((mainsHz) => Math.abs(mainsHz * beat.periodSeconds - 1) < 0.02),
+  lorawan: (bursts) => bursts.some(hasChirps),
+  telemetry: isWithin(0, 3e6),
+  lte: (bursts) => bursts.some(({ modulation }) => hasClearPrefix(modulation)),
+  carrier: isWithin(0, 0.8e6),
+  unknown: () => true,
 };
 
-/** What a group is called. A drone link that is not sure, or lacks its mark, is unknown. */
+/** What a group is called. A kind that is not sure, or that lacks its mark, is unknown. */
 export function verdictOn(
   group: Group,
   measures: GroupMeasures,
@@ -60,6 +98,6 @@ export function verdictOn(
 ): { kind: RadioKind; score: number } {
   const [kind, score] = [likeliestKind(shares), Math.max(...shares)];
   const bursts = group.members.map(({ burst }) => burst);
-  const stands = isDroneLink(kind) ? score >= SUREST_SHARE && SIGNATURES[kind](bursts, measures) : score >= 0.5;
+  const stands = score >= LEAST_SHARE[isDroneLink(kind) ? 'drone' : 'other'] && SIGNATURES[kind](bursts, measures);
   return stands ? { kind, score } : { kind: 'unknown', score: shares.at(-1)! };
 }

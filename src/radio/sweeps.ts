@@ -67,7 +67,7 @@ function bestRepeat(samples: Float32Array, shortestLag: number): { lag: number; 
 
 /**
  * The sync pulses of FM video put a comb at the line rate into its frequency. The strength is that of the middle one of
- * seven teeth, against the spectrum between them, so that no single tone can pass for the comb.
+ * seven teeth, over the highest point between them, so that neither one tone nor a finer comb can pass for it.
  */
 export function videoLines(samples: Float32Array, rateHz: number): Rhythm {
   // As in any FM receiver, a limiter comes first: it keeps a loud intruder from outweighing the rest.
@@ -80,17 +80,15 @@ export function videoLines(samples: Float32Array, rateHz: number): Rhythm {
   const products = lagProducts(samples, Math.max(1, Math.round(rateHz * 70e-9)), run);
   removeMean(products);
   const tones = powerSpectrum(products, 3);
-  const powerAt = (frequencyHz: number): number => {
-    const bin = Math.round((frequencyHz * run * tones.length) / rateHz) % tones.length;
-    return tones[bin]! + tones.at(-bin)!;
-  };
+  const binOf = (frequencyHz: number): number => Math.round((frequencyHz * run * tones.length) / rateHz);
+  const powerAt = (bin: number): number => tones[bin]! + tones.at(-bin)!;
   const combs = LINE_RATES_HZ.map((lineHz) => {
     const teeth = HARMONICS.map((harmonic) => {
       let between = 0;
-      for (let step = 3; step <= 10; step++) {
-        between += powerAt((harmonic + step / 21) * lineHz) + powerAt((harmonic - step / 21) * lineHz);
+      for (let bin = binOf((harmonic + 0.2) * lineHz); bin < binOf((harmonic + 0.8) * lineHz); bin++) {
+        between = Math.max(between, powerAt(bin));
       }
-      return (16 * powerAt(harmonic * lineHz)) / between || 0;
+      return powerAt(binOf(harmonic * lineHz)) / between || 0;
     });
     return { strength: quantile(teeth, 0.5), rateHz: lineHz };
   });

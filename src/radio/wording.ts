@@ -24,8 +24,10 @@ export function describeEmitter(emitter: Omit<RadioEmitter, 'description'>): str
   const { kind, bandwidthHz, centreHz, lowOffsetHz, highOffsetHz, hops } = emitter;
   const width =
     bandwidthHz < 0.95e6 ? `${Number((bandwidthHz / 1e3).toPrecision(2))} kHz` : `${roundedMegahertz(bandwidthHz)} MHz`;
-  const placeOf = (offsetHz: number): string =>
-    `${centreHz === undefined && offsetHz >= 0 ? '+' : ''}${(((centreHz ?? 0) + offsetHz) / 1e6).toFixed(1)}`;
+  const placeOf = (offsetHz: number): string => {
+    const megahertz = Math.round(((centreHz ?? 0) + offsetHz) / 1e5) / 10;
+    return `${centreHz === undefined && megahertz > 0 ? '+' : ''}${megahertz.toFixed(1)}`;
+  };
   const where = hops
     ? `over ${placeOf(lowOffsetHz)} to ${placeOf(highOffsetHz)}`
     : `at ${placeOf((lowOffsetHz + highOffsetHz) / 2)}`;

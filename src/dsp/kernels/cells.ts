@@ -1,4 +1,4 @@
-// A spectrogram is rows of f32 cells. A negative cell has been taken out, and counts for nothing in a sum.
+// A spectrogram is rows of f32 cells. A cell of -1 has been taken out: it counts as 1 in a tile, and for nothing in a profile.
 import { square, sumLanes } from './lanes';
 
 /** Adds the power of each two spectra of `bins` complex values into one row, with the lowest frequency first. */
@@ -19,8 +19,8 @@ export function powerRows(spectra: usize, bins: i32, rows: i32, out: usize): voi
 /** Sums each two neighbours, giving `count` values. */
 export function sumPairs(values: usize, count: i32, out: usize): void {
   for (const end = out + <usize>count * 4; out < end; out += 16, values += 32) {
-    const low = v128.load(values);
-    const high = v128.load(values, 16);
+    const low = f32x4.abs(v128.load(values));
+    const high = f32x4.abs(v128.load(values, 16));
     v128.store(out, f32x4.add(v128.shuffle<f32>(low, high, 0, 2, 4, 6), v128.shuffle<f32>(low, high, 1, 3, 5, 7)));
   }
 }
@@ -31,9 +31,9 @@ export function sumRowGroups(cells: usize, width: i32, rows: i32, group: i32, ou
   const groupBytes = rowBytes * <usize>group;
   for (let row = 0; row < rows; row++, cells += groupBytes, out += rowBytes) {
     for (let at: usize = 0; at < rowBytes; at += 16) {
-      let total = v128.load(cells + at);
+      let total = f32x4.abs(v128.load(cells + at));
       for (let down = rowBytes; down < groupBytes; down += rowBytes)
-        total = f32x4.add(total, v128.load(cells + at + down));
+        total = f32x4.add(total, f32x4.abs(v128.load(cells + at + down)));
       v128.store(out + at, total);
     }
   }

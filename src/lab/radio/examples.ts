@@ -10,14 +10,15 @@ export interface LabelledBlock {
   readonly bursts: readonly { readonly burst: Burst; readonly kind: RadioKind }[];
 }
 
-const SAMPLES_PER_SCENE = 4e6;
+/** At 10 million a second. Faster scenes get more, but not in proportion. */
+const SCENE_SAMPLES = [0.7e6, 9e6] as const;
 const SHORT_SHARE = 0.6;
 
 /** Long scenes teach timing. Short ones are what people share: a few milliseconds, cut or spliced, mostly signal. */
 export function trainingScene(seed: number, index: number): RadioScene {
   const draws = new Draws('training', seed, index, 2);
   const isShort = draws.chance(SHORT_SHARE);
-  const kind = draws.chance(isShort ? 0.35 : 0.5) ? draws.pick(DRONE_LINKS) : undefined;
+  const kind = draws.chance(isShort ? 0.45 : 0.6) ? draws.pick(DRONE_LINKS) : undefined;
   const drone = kind && { kind, snrDb: draws.chance(0.5) ? draws.uniform(-5, 5) : draws.uniform(5, 40) };
   const scene = drawScene('training', draws.integer(2 ** 31), { seconds: 1, drone });
   const { rateHz, centreHz } = scene;
@@ -26,7 +27,11 @@ export function trainingScene(seed: number, index: number): RadioScene {
     const emitters = scene.emitters.map((each) =>
       each.kind === 'droneid' ? { ...each, longestGapSeconds: draws.logUniform(5e-3, 0.2) } : each,
     );
-    return { ...scene, emitters, seconds: Math.min(2, (SAMPLES_PER_SCENE * Math.sqrt(rateHz / 10e6)) / rateHz) };
+    return {
+      ...scene,
+      emitters,
+      seconds: Math.min(2, (draws.logUniform(...SCENE_SAMPLES) * Math.sqrt(rateHz / 10e6)) / rateHz),
+    };
   }
   const [first, ...others] = scene.emitters;
   const subject = first && {
@@ -72,6 +77,7 @@ function kindOf(burst: Burst, truth: readonly TrueBurst[]): RadioKind {
     const before = powers.get(emitter) ?? { power: 0, covered: 0 };
     powers.set(emitter, { kind, power: before.power + power, covered: before.covered + covered });
   }
+  if (burst.modulation?.lines && [...powers.values()].some(({ kind }) => kind === 'fpv-video')) return 'fpv-video';
   const measured = 10 ** (burst.snrDb / 10);
   // A stronger burst that crosses the box was taken out first, so only those that fill much of it can be its cause.
   const causes = [...powers.values()].filter(
@@ -80,6 +86,6 @@ function kindOf(burst: Burst, truth: readonly TrueBurst[]): RadioKind {
   const mismatch = ({ power, covered }: { power: number; covered: number }): number =>
     (burst.isSteady && measured < 1 ? 0 : Math.abs(Math.log(power / measured))) - 2 * Math.min(1, covered);
   const kind = causes.sort((a, b) => mismatch(a) - mismatch(b))[0]?.kind ?? 'unknown';
-  // Video never pauses: what rises over its floor is only a change of picture.
-  return kind === 'fpv-video' && !burst.isSteady ? 'unknown' : kind;
+  // Video is known by its lines. Whatever else is found in it is only a part of the picture.
+  return kind === 'fpv-video' && !burst.modulation?.lines ? 'unknown' : kind;
 }

@@ -116,15 +116,18 @@ function addScene(examples: Examples, rows: readonly { kind: RadioKind; features
 function burstExamples(recordings: readonly LabelledBlock[][]): Examples {
   const examples: Examples = new Map();
   for (const blocks of recordings) {
-    const rows = blocks
-      .flatMap(({ bursts }) => bursts)
-      .map(({ burst, kind }) => ({ kind, features: () => burstFeatures(burst), burst }));
-    for (const isExamined of [true, false]) {
-      addScene(
-        examples,
-        rows.filter(({ burst }) => (burst.modulation !== undefined) === isExamined),
-      );
-    }
+    const found = blocks.flatMap(({ bursts }) => bursts);
+    const examined = found.filter(({ burst }) => burst.modulation);
+    addScene(
+      examples,
+      examined.map(({ burst, kind }) => ({ kind, features: () => burstFeatures(burst) })),
+    );
+    // On a long, busy recording, most bursts get no close look.
+    const plain = found.filter(({ burst }, index) => !burst.isSteady && (!burst.modulation || index % 3 === 0));
+    addScene(
+      examples,
+      plain.map(({ burst, kind }) => ({ kind, features: () => burstFeatures({ ...burst, modulation: undefined }) })),
+    );
   }
   return examples;
 }

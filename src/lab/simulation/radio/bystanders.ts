@@ -2,8 +2,8 @@
 import type { OtherSignal } from '../../../core/radio.js';
 import { bluetooth } from './bluetooth.js';
 import type { Draws } from './draws.js';
-import { fsk, lora, magnetron, onOffKeying, tone } from './modulations.js';
-import { type Filling, lteLike, qam, zadoffChu } from './ofdm.js';
+import { fsk, lora, magnetron, onOffKeying, psk, sweep, tone } from './modulations.js';
+import { type Filling, lteLike, otherOfdm, qam, zadoffChu } from './ofdm.js';
 import {
   continuously,
   isSubGigahertz,
@@ -133,7 +133,20 @@ function carrier(draws: Draws, frequencyHz: number): Transmissions {
   return continuously(draws, frequencyHz, () => waveform);
 }
 
-export const OTHER_TRANSMITTERS: Readonly<Record<OtherSignal, Transmitter>> = {
+/** Bursts of any size, so that the networks learn that a size alone names nothing. */
+function stranger(draws: Draws, frequencyHz: number): Transmissions {
+  const [bandwidthHz, seconds] = [draws.logParameter(2e6, 24e6), draws.logParameter(0.1e-3, 3e-3)];
+  const waveform = draws.pick([sweep, otherOfdm, (): Waveform => psk(draws, bandwidthHz / 1.2, 4, seconds)])(
+    draws,
+    bandwidthHz,
+    seconds,
+  );
+  const [gapSeconds, isRegular] = [draws.logParameter(0.5e-3, 50e-3), draws.chance(0.5)];
+  return packets(draws, [frequencyHz], [waveform], () => (isRegular ? gapSeconds : draws.wait(gapSeconds)));
+}
+
+export const OTHER_TRANSMITTERS: Readonly<Record<OtherSignal | 'unknown', Transmitter>> = {
+  unknown: stranger,
   wifi,
   bluetooth,
   zigbee,

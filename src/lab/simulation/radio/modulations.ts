@@ -24,6 +24,15 @@ export function tone(seconds: number): Waveform {
   return swept(100e3, seconds, () => 0);
 }
 
+/** A carrier that is swept up and down, or only up, as by a radar or a switching power supply. */
+export function sweep(draws: Draws, spanHz: number, seconds: number): Waveform {
+  const [rateHz, sweepHz, isSawtooth] = [1.5 * spanHz, draws.logUniform(2e3, 200e3), draws.chance(0.5)];
+  return swept(rateHz, seconds, (at) => {
+    const place = ((at * sweepHz) / rateHz) % 1;
+    return spanHz * ((isSawtooth ? place : Math.abs(2 * place - 1)) - 0.5);
+  });
+}
+
 export interface Keying {
   readonly baud: number;
   /** The shift between the two tones, over the symbol rate. */

@@ -78,6 +78,19 @@ export function lteLike(
   return ofdm(draws, 15e3 * length, symbols);
 }
 
+/** OFDM of no standard in particular, with carriers 30 to 200 kHz apart. */
+export function otherOfdm(draws: Draws, bandwidthHz: number, seconds: number): Waveform {
+  const spacingHz = draws.logUniform(30e3, 200e3);
+  const carriers = 2 * Math.ceil(bandwidthHz / spacingHz / 2) + 1;
+  const length = fftLength(1.5 * carriers);
+  const symbol = { length, prefix: length / draws.pick([4, 8, 16]), carriers, filling: qam(4) };
+  return ofdm(
+    draws,
+    spacingHz * length,
+    several(Math.ceil(seconds * spacingHz), () => symbol),
+  );
+}
+
 export interface WifiFormat {
   readonly standard: 'g' | 'n' | 'ax';
   /** In channels of 20 MHz: 1, 2 or 4. */

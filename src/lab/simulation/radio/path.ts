@@ -21,7 +21,7 @@ interface Sent {
   readonly spectrum: Float32Array;
   readonly lowHz: number;
   readonly highHz: number;
-  /** By the carrier's distance from the tuning. Those in the flat of the filter share one. */
+  /** By the carrier's distance from the tuning.  */
   readonly arrivals: Map<number, Arrival>;
 }
 
@@ -54,11 +54,12 @@ export class Path {
     if (Math.abs(offsetHz) - halfHz >= reachHz) return undefined;
     if (!this.sent.has(waveform)) this.sent.set(waveform, this.send(waveform));
     const { spectrum, lowHz, highHz, arrivals } = this.sent.get(waveform)!;
-    const farthestHz = Math.abs(offsetHz) + halfHz;
-    const isFlat = farthestHz < reachHz && filterGain(this.filter, farthestHz / this.rateHz) > 0.97;
-    const placeHz = isFlat ? 0 : offsetHz;
+    // Within 1% of the rate, the filter's gain is much the same, so a narrow hopper needs few arrivals.
+    const stepHz = this.rateHz / 100;
+    const placeHz = stepHz * Math.round(offsetHz / stepHz);
     if (!arrivals.has(placeHz)) {
       const edges = [Math.max(-halfHz, -reachHz - placeHz), Math.min(halfHz, reachHz - placeHz)] as const;
+      if (edges[1] <= edges[0]) return undefined;
       const band = bandOf(spectrum, waveform.rateHz, edges, (bins, firstHz, binHz) => {
         inSteps(bins, (bin) => [filterGain(this.filter, (placeHz + firstHz + bin * binHz) / this.rateHz), 0]);
       });

@@ -4,12 +4,13 @@ import { complexFft } from '../../../dsp/fft.js';
 import type { Draws } from './draws.js';
 import { several } from './transmission.js';
 
-/** Butterworth responses, with the corner as a share of the rate. */
+/** Butterworth responses, with the corner as a share of the rate, and ripple in the passband. */
 const FILTERS = {
-  flat: { corner: 0.5, order: 40 },
-  steep: { corner: 0.44, order: 14 },
-  narrow: { corner: 0.375, order: 8 },
-  drooping: { corner: 0.43, order: 3 },
+  flat: { corner: 0.5, order: 40, ripple: 0 },
+  steep: { corner: 0.44, order: 14, ripple: 0.03 },
+  narrow: { corner: 0.375, order: 8, ripple: 0 },
+  drooping: { corner: 0.43, order: 3, ripple: 0 },
+  uneven: { corner: 0.56, order: 10, ripple: 0.2 },
 };
 export type Filter = keyof typeof FILTERS;
 /** Further than this share of the rate from the tuning, nothing is heard. Between a half and this, it is aliased. */
@@ -63,8 +64,11 @@ export function drawReceiver(draws: Draws): Receiver {
 
 /** The filter's gain in amplitude, at a frequency given as a share of the rate. */
 export function filterGain(filter: Filter, place: number): number {
-  const { corner, order } = FILTERS[filter];
-  return 1 / Math.sqrt(1 + Math.abs(place / corner) ** (2 * order));
+  const { corner, order, ripple } = FILTERS[filter];
+  return (
+    (1 + ripple * Math.sin(15 * place + 1) * Math.cos(4 * place)) /
+    Math.sqrt(1 + Math.abs(place / corner) ** (2 * order))
+  );
 }
 
 const BANK_SAMPLES = 2 ** 19;
@@ -78,7 +82,7 @@ export function noiseBank(filter: Filter): Float32Array {
     const random = new Random(FILTERS[filter].order);
     const bank = new Float32Array(2 * BANK_SAMPLES);
     for (let bin = 0; bin < BANK_SAMPLES; bin++) {
-      const passed = filterGain(filter, Math.min(bin, BANK_SAMPLES - bin) / BANK_SAMPLES) ** 2;
+      const passed = filterGain(filter, bin / BANK_SAMPLES - Math.round(bin / BANK_SAMPLES)) ** 2;
       const deviation = Math.sqrt((passed * (1 - UNFILTERED_SHARE) + UNFILTERED_SHARE) / 2 / BANK_SAMPLES);
       bank[2 * bin] = random.normal(0, deviation);
       bank[2 * bin + 1] = random.normal(0, deviation);

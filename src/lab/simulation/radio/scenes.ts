@@ -1,14 +1,14 @@
 // Random scenes: a band, a receiver tuned somewhere in it, the band's usual traffic, and perhaps a drone.
-import type { DroneLink, OtherSignal } from '../../../core/radio.js';
+import type { DroneLink } from '../../../core/radio.js';
 import { Draws, type Split } from './draws.js';
 import { drawReceiver } from './receiver.js';
 import type { RadioScene, SimulatedEmitter } from './simulate.js';
-import { several } from './transmission.js';
+import { type SimulatedKind, several } from './transmission.js';
 
 interface RadioBand {
   readonly edgesHz: readonly [number, number];
   /** Each entry is one emitter and the chance that it is there. */
-  readonly traffic: readonly (readonly [OtherSignal, number])[];
+  readonly traffic: readonly (readonly [SimulatedKind, number])[];
 }
 
 const SUB_GIGAHERTZ_TRAFFIC = [
@@ -32,6 +32,7 @@ const BANDS = {
       ['zigbee', 0.25],
       ['microwave', 0.12],
       ['telemetry', 0.2],
+      ['unknown', 0.12],
       ['carrier', 0.15],
     ],
   },
@@ -40,11 +41,12 @@ const BANDS = {
     traffic: [
       ['wifi', 1],
       ['wifi', 0.4],
+      ['unknown', 0.2],
       ['carrier', 0.15],
     ],
   },
   cellular: {
-    edgesHz: [1805e6, 1880e6],
+    edgesHz: [791e6, 862e6],
     traffic: [
       ['lte', 1],
       ['lte', 0.3],

@@ -23,7 +23,8 @@ export interface Transmission {
 /** An emitter's transmissions in order of time, without end. A hopper covers the band that holds `frequencyHz`. */
 export type Transmitter = (draws: Draws, frequencyHz: number) => Generator<Transmission, never>;
 
-export type SimulatedKind = Exclude<RadioKind, 'unknown'>;
+/** `unknown` stands for the many signals that the detector has no name for. */
+export type SimulatedKind = RadioKind;
 
 export const isSubGigahertz = (frequencyHz: number): boolean => frequencyHz < 1e9;
 
