@@ -16,6 +16,7 @@ export interface TrainFlags extends DatasetOptions {
   readonly backbone?: string;
   readonly backgrounds?: string;
   readonly cutOuts?: string;
+  readonly pixels?: number;
   readonly batchSize?: number;
   readonly frozenStages?: number;
   readonly device?: Device;
@@ -41,6 +42,7 @@ export function registerTrain(program: Command): void {
     .option('--backbone <name>', 'ImageNet weights to start from: a hub name, a safetensors file, or none')
     .option('--backgrounds <folder>', 'pictures and videos with nothing in the air')
     .option('--cut-outs <folder>', 'PNG files to paste into the pictures')
+    .option('--pixels <side>', 'the side of the training pictures', parseCount)
     .option('--batch-size <count>', 'examples in a batch', parseCount)
     .option('--frozen-stages <count>', "the backbone's stages that keep their weights", parseWholeNumber)
     .addOption(new Option('--device <name>', 'what does the arithmetic (default: cpu)').choices(['cpu', 'gpu']))

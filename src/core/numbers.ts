@@ -24,6 +24,12 @@ export function sigmoid(logit: number): number {
   return 1 / (1 + Math.exp(-logit));
 }
 
+/** The inverse of `sigmoid`, kept finite. */
+export function logit(probability: number): number {
+  const inside = clamp(probability, 1e-6, 1 - 1e-6);
+  return Math.log(inside / (1 - inside));
+}
+
 export function softmax(logits: readonly number[]): number[] {
   const top = Math.max(...logits);
   const weights = logits.map((logit) => Math.exp(logit - top));

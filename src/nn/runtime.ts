@@ -22,7 +22,7 @@ export function startSession(
   device: Device = 'cpu',
 ): Promise<OnnxRuntime.InferenceSession> {
   return runtime().InferenceSession.create(toBinary(ModelProtoSchema, model), {
-    executionProviders: [device === 'gpu' ? JSON.parse(process.env.LAPWING_EP ?? '{"name":"webgpu"}') : 'cpu'],
+    executionProviders: [device === 'gpu' ? { name: 'webgpu', preferredLayout: 'NCHW' } : 'cpu'],
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     logSeverityLevel: LOG_FATAL_ONLY,

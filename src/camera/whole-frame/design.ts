@@ -4,13 +4,14 @@ import type { EfficientNetOptions } from '../../nn/index.js';
 /** The finest feature map has a cell for every 8 pixels; each further level halves that. */
 export const FINEST_STRIDE = 8;
 
+export const LARGEST_SIDE = 1536;
 export const LARGEST_LOG_SIZE = 4;
 /** EfficientNet-B1's own. */
 export const CLASSIFIER_SIDE = 240;
 
 export interface Design {
   readonly backbone: EfficientNetOptions;
-  /** Of the square pictures that it trains on. */
+  /** Of the square pictures that it trains on, unless a model says otherwise. */
   readonly side: number;
   readonly levels: number;
   readonly channels: number;
@@ -43,7 +44,7 @@ export const DESIGNS = {
   /** EfficientDet-D1. */
   published: {
     backbone: { size: 'b1', attention: 'coordinate' },
-    side: 384,
+    side: 640,
     levels: 5,
     channels: 88,
     fusionLayers: 4,
@@ -56,4 +57,8 @@ export const DESIGNS = {
 /** A picture's sides must be multiples of this. */
 export function coarsestStride({ levels }: Design): number {
   return FINEST_STRIDE << (levels - 1);
+}
+
+export function isSideFor(design: Design, side: unknown): side is number {
+  return typeof side === 'number' && side > 0 && side <= LARGEST_SIDE && side % coarsestStride(design) === 0;
 }

@@ -7,6 +7,11 @@ import { type ColourPicture, type Size, windowOn } from './colour-picture.js';
 import { coarsestStride, type Design, FINEST_STRIDE, LARGEST_LOG_SIZE } from './design.js';
 import type { ColourModel } from './model.js';
 
+const GLANCE_PIXELS = 224 ** 2;
+const FINEST_PIXELS = 768 ** 2;
+/** Each scale of a search answers for the objects that it shows well, by their longer side in its own pixels. */
+const LEAST_COARSE_SPAN = 28;
+const MOST_FINE_SPAN = 110;
 const LEAST_LOGIT = -4;
 const MOST_ANCHORS = 400;
 const SAME_OBJECT_OVERLAP = 0.5;
@@ -36,8 +41,28 @@ export class Finder {
     );
   }
 
+  /** The objects that are large enough to show in one small copy of the picture. */
+  async glance(picture: ColourPicture): Promise<Find[]> {
+    return distinctFinds(await this.scan(picture, GLANCE_PIXELS));
+  }
+
+  /** At the size that the network was trained at and, for smaller objects, at a finer one. */
+  async search(picture: ColourPicture): Promise<Find[]> {
+    const coarsePixels = this.design.side ** 2;
+    const finePixels = Math.min(FINEST_PIXELS, picture.width * picture.height);
+    const coarse = await this.scan(picture, coarsePixels);
+    if (finePixels < 1.5 * coarsePixels) return distinctFinds(coarse);
+    const spanIn = (pixels: number, { box }: Find): number =>
+      Math.max(box.width, box.height) * Math.sqrt(pixels / (picture.width * picture.height));
+    const fine = await this.scan(picture, finePixels);
+    return distinctFinds([
+      ...coarse.filter((find) => spanIn(coarsePixels, find) >= LEAST_COARSE_SPAN),
+      ...fine.filter((find) => spanIn(finePixels, find) <= MOST_FINE_SPAN),
+    ]);
+  }
+
   /** The answer of each likely anchor, with the picture scaled to about that many pixels. */
-  async scan(picture: ColourPicture, pixels: number): Promise<Find[]> {
+  private async scan(picture: ColourPicture, pixels: number): Promise<Find[]> {
     const whole = { x: 0, y: 0, width: picture.width, height: picture.height };
     const size = scaledSize(picture, pixels, coarsestStride(this.design));
     const outputs = await this.session.run({ pictures: picture.read(windowOn(whole, size)) }, size);

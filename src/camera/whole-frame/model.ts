@@ -5,7 +5,7 @@ import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { type Model, readModel } from '../../nn/model.js';
 import { LOOK_PREPROCESSING } from './close-look.js';
-import { DESIGNS, type Design } from './design.js';
+import { DESIGNS, type Design, isSideFor } from './design.js';
 
 export const COLOUR_NETWORKS = ['whole-frame', 'close-look', 'classifier'] as const;
 export type ColourNetwork = (typeof COLOUR_NETWORKS)[number];
@@ -30,7 +30,11 @@ export async function readColourModel(kind: ColourNetwork, path = shippedColourM
   const { recipe, classes, preprocessing } = model.metadata;
   if (model.metadata.kind !== kind)
     throw new InputError(`${path}: this is a ${model.metadata.kind} model, not a ${kind} one`);
-  const design = Object.hasOwn(DESIGNS, recipe) ? DESIGNS[recipe as keyof typeof DESIGNS] : undefined;
+  const named: Design | undefined = Object.hasOwn(DESIGNS, recipe)
+    ? DESIGNS[recipe as keyof typeof DESIGNS]
+    : undefined;
+  const { side } = preprocessing as { side?: unknown };
+  const design = named && kind === 'whole-frame' && isSideFor(named, side) ? { ...named, side } : named;
   if (
     !design ||
     !isDeepStrictEqual(classes, CAMERA_CLASSES) ||

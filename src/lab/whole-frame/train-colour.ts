@@ -1,7 +1,7 @@
 // The recipes of the networks that see in colour, from labelled pictures and ImageNet weights to one model file each.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { DESIGNS } from '../../camera/whole-frame/design.js';
+import { coarsestStride, DESIGNS, type Design, isSideFor, LARGEST_SIDE } from '../../camera/whole-frame/design.js';
 import { type ColourNetwork, colourPreprocessing, readColourModel } from '../../camera/whole-frame/model.js';
 import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
@@ -53,6 +53,8 @@ export interface ColourTrainingOptions extends TrainingOptions {
   readonly backgrounds?: string | undefined;
   /** A folder of PNG files to paste: see `readCutOuts`. */
   readonly cutOuts?: string | undefined;
+  /** The side of a whole-frame detector's training pictures. */
+  readonly pixels?: number | undefined;
   readonly batchSize?: number | undefined;
   readonly frozenStages?: number | undefined;
   readonly device?: Device | undefined;
@@ -83,7 +85,8 @@ export async function trainColour(
   if (!recordings.some(({ labels }) => [...labels.values()].some(({ length }) => length > 0))) {
     throw new InputError('the training recordings have no labelled target');
   }
-  const objective = objectiveOf(kind, DESIGNS[recipe.design]);
+  const design = designOf(recipe, options.pixels);
+  const objective = objectiveOf(kind, design);
   const start = await startOf(recipe, from, backbone);
   const backgrounds = options.backgrounds === undefined ? [] : await findBackgrounds(options.backgrounds, 'visible');
   const trainedOn: Recording[] = [];
@@ -116,11 +119,20 @@ export async function trainColour(
     kind,
     recipe: recipe.design,
     classes: CAMERA_CLASSES,
-    preprocessing: colourPreprocessing(kind, DESIGNS[recipe.design]),
+    preprocessing: colourPreprocessing(kind, design),
     settings: { steps, batchSize, frozenStages, seed },
     trainedOn: [...start.trainedOn, ...trainedOn],
   };
   return exportModel({ networks: objective.networks, weights, metadata });
+}
+
+function designOf(recipe: ColourRecipe, side: number | undefined): Design {
+  const design = DESIGNS[recipe.design];
+  if (side === undefined) return design;
+  if (recipe.kind === 'whole-frame' && isSideFor(design, side)) return { ...design, side };
+  throw new InputError(
+    `--pixels is for a whole-frame detector, and must be a multiple of ${coarsestStride(design)} up to ${LARGEST_SIDE}`,
+  );
 }
 
 async function startOf(
