@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { DatasetOptions } from '../lab/datasets/index.js';
 import { addDatasetOptions } from './dataset-options.js';
 import { parseCount, parseScore } from './option-parsers.js';
+import { addPictureCache } from './published-radio.js';
 
 export interface EvaluateFlags extends DatasetOptions {
   readonly pairWith?: string;
@@ -11,6 +12,7 @@ export interface EvaluateFlags extends DatasetOptions {
   readonly recipe?: string;
   readonly jobs?: number;
   readonly json?: boolean;
+  readonly cache?: string;
   readonly out?: string;
 }
 
@@ -20,7 +22,7 @@ export function registerEvaluate(program: Command): void {
     .description('measure the detector on labelled recordings')
     .argument(
       '<dataset>',
-      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, or folders of sound by class',
+      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, folders of sound by class, DroneRF or DroneRFa',
     );
   addDatasetOptions(command)
     .option('--drone-free', 'the folder holds unlabelled pictures or videos with no drone: count false alarms')
@@ -37,4 +39,5 @@ export function registerEvaluate(program: Command): void {
     .action(async (dataset: string, flags: EvaluateFlags) =>
       (await import('./run-evaluation.js')).runEvaluation(dataset, flags),
     );
+  addPictureCache(command);
 }

@@ -7,6 +7,7 @@ import { registerDemo } from './demo.js';
 import { registerDetect } from './detect.js';
 import { registerEvaluate } from './evaluate.js';
 import { Interrupted } from './interruption.js';
+import { registerSimulateDroneRf } from './published-radio.js';
 import { registerTrain } from './train.js';
 
 const { description, version } = createRequire(import.meta.url)('../../package.json');
@@ -16,6 +17,7 @@ registerDetect(program);
 registerDemo(program);
 registerTrain(program);
 registerEvaluate(program);
+registerSimulateDroneRf(program);
 
 try {
   await program.parseAsync();

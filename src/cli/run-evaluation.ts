@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { PUBLISHED_GAMMA } from '../fusion/weighted-average.js';
 import { holdsSounds, loadSounds } from '../lab/datasets/index.js';
+import { holdsRadio } from '../lab/datasets/radio.js';
 import { describeScores } from '../lab/evaluation/camera-report.js';
 import { describePairs, scoreConstructedPairs } from '../lab/evaluation/constructed-pairs.js';
 import { type EvaluateOptions, evaluateCamera } from '../lab/evaluation/evaluate-camera.js';
@@ -21,6 +22,9 @@ import { ProgressLine, printable } from './progress-line.js';
 export async function runEvaluation(dataset: string, flags: EvaluateFlags): Promise<void> {
   if (flags.pairWith === undefined && (flags.gamma || flags.soundModel)) {
     throw new InputError('--gamma and --sound-model go with --pair-with');
+  }
+  if (!flags.sensor && !flags.droneFree && holdsRadio(dataset)) {
+    return (await import('./run-published-radio.js')).evaluatePublishedRadio(dataset, flags);
   }
   await (!flags.sensor && !flags.droneFree && holdsSounds(dataset) ? onSound : onPictures)(dataset, flags);
 }

@@ -6,6 +6,7 @@ import { InputError } from '../core/errors.js';
 import { CAMERA_SENSORS, type CameraSensor } from '../core/evidence.js';
 import { trainCamera } from '../lab/camera/train-camera.js';
 import { holdsSounds, type LabelledRecording, loadSounds } from '../lab/datasets/index.js';
+import { holdsRadio } from '../lab/datasets/radio.js';
 import { chooseForTraining, withoutListed } from '../lab/datasets/training-part.js';
 import type { TrainingProgress } from '../lab/training.js';
 import { explainWriteFailure } from '../outputs/write-failure.js';
@@ -15,6 +16,8 @@ import { ProgressLine, printable } from './progress-line.js';
 import type { TrainFlags } from './train.js';
 
 export async function runTraining(given: readonly string[], flags: TrainFlags): Promise<void> {
+  if (given[0] === 'rf' && given.length > 1) return trainOnRadio(given.slice(1), flags);
+  if (!flags.sensor && given.every(holdsRadio)) return trainOnRadio(given, flags);
   const named = CAMERA_SENSORS.find((sensor) => sensor === given[0] && given.length > 1);
   if (named && (flags.sensor ?? named) !== named)
     throw new InputError(`"train ${named}" contradicts --sensor ${flags.sensor}`);
@@ -23,6 +26,11 @@ export async function runTraining(given: readonly string[], flags: TrainFlags): 
   if (!sensor && datasets.some(holdsSounds)) return trainOnSound(datasets, flags);
   if (flags.recipe) return trainInColour(datasets, { ...flags, sensor }, flags.recipe);
   return trainOnPictures(datasets, { ...flags, sensor });
+}
+
+async function trainOnRadio(datasets: readonly string[], flags: TrainFlags): Promise<void> {
+  const { publishedRadioTrainer } = await import('./run-published-radio.js');
+  await trainToFile(flags.out, publishedRadioTrainer(datasets, flags), `evaluate ${datasets[0]}`);
 }
 
 async function trainOnSound(datasets: readonly string[], flags: TrainFlags): Promise<void> {
@@ -84,7 +92,11 @@ interface TrainingRun {
 }
 
 /** Checkpoints lie beside the model until it is written. */
-async function trainToFile(out: string, train: (run: TrainingRun) => Promise<Uint8Array>): Promise<void> {
+async function trainToFile(
+  out: string,
+  train: (run: TrainingRun) => Promise<Uint8Array>,
+  use = 'detect',
+): Promise<void> {
   if (existsSync(out)) throw new InputError(`${out}: already exists; remove it, or choose another name for --out`);
   const cannotWrite = (error: unknown): never => {
     throw explainWriteFailure(error, out);
@@ -117,5 +129,5 @@ async function trainToFile(out: string, train: (run: TrainingRun) => Promise<Uin
   });
   await writeFile(out, model).catch(cannotWrite);
   await rm(checkpointFolder, { recursive: true });
-  console.log(printable(`Wrote ${out}. Use it with: lapwing detect --model ${out}`));
+  console.log(printable(`Wrote ${out}. Use it with: lapwing ${use} --model ${out}`));
 }

@@ -3,8 +3,9 @@ import type { DatasetOptions } from '../lab/datasets/index.js';
 import type { Device } from '../nn/index.js';
 import { addDatasetOptions } from './dataset-options.js';
 import { parseCount, parseWholeNumber } from './option-parsers.js';
+import { addPublishedRadioOptions, type PublishedRadioFlags } from './published-radio.js';
 
-export interface TrainFlags extends DatasetOptions {
+export interface TrainFlags extends DatasetOptions, PublishedRadioFlags {
   readonly out: string;
   readonly fineTune?: string | true;
   readonly leaveOutScene?: string;
@@ -28,7 +29,7 @@ export function registerTrain(program: Command): void {
     .description('train a model on labelled recordings; run it again to resume')
     .argument(
       '<datasets...>',
-      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, or folders of sound by class; may follow "thermal" or "visible"',
+      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, folders of sound by class, or DroneRF; may follow "thermal", "visible" or "rf"',
     )
     .requiredOption('--out <file>', 'the ONNX file to write');
   addDatasetOptions(command)
@@ -37,7 +38,7 @@ export function registerTrain(program: Command): void {
     .option('--leave-out <file>', 'keep the recordings that it names, one a line, out of training')
     .option(
       '--recipe <name>',
-      'default or published for sound; whole-frame, close-look, efficientdet or efficientnet for colour',
+      'default or published for sound; published for radio; whole-frame, close-look, efficientdet or efficientnet for colour',
     )
     .option('--backbone <name>', 'ImageNet weights to start from: a hub name, a safetensors file, or none')
     .option('--backgrounds <folder>', 'pictures and videos with nothing in the air')
@@ -56,4 +57,5 @@ export function registerTrain(program: Command): void {
     .action(async (datasets: string[], flags: TrainFlags) =>
       (await import('./run-training.js')).runTraining(datasets, flags),
     );
+  addPublishedRadioOptions(command);
 }

@@ -3,5 +3,6 @@ export { type SoundTrainingOptions, trainSound } from './acoustic/train-sound.js
 export { trainCamera } from './camera/train-camera.js';
 export * from './datasets/index.js';
 export * from './evaluation/index.js';
+export * from './radio/published/index.js';
 export { DEMO_SCENE, type Flight, type SimulatedFrame, type SkyScene, simulateSky } from './simulation/flight.js';
 export type { TrainingOptions, TrainingProgress } from './training.js';
