@@ -16,8 +16,8 @@ export interface Gaps {
 
 /** Bluetooth of every kind keeps to slots of this length. */
 export const BLUETOOTH_SLOT_SECONDS = 625e-6;
-const SHORTEST_PERIOD_SECONDS = 0.9e-3;
-const MOST_BEATS_IN_SHORT_GAP = 6;
+const SHORTEST_PERIOD_SECONDS = 0.7e-3;
+const MOST_BEATS_IN_SHORT_GAP = 10;
 /** The share of gaps that may be off the beat: a stranger's burst, or one whose start was hidden. */
 const STRAY_SHARE = 0.2;
 

@@ -84,7 +84,7 @@ export class Block {
   }
 
   /** What stands out of the floor itself. One that fills the whole band cannot, so that is examined if nothing else is there. */
-  steadyBursts(floor: Float32Array): Burst[] {
+  steadyBursts(floor: Float32Array, turn: number): Burst[] {
     const { binCount, rowCount } = this.cells;
     const { base, bands } = steadyBands(floor, Math.round(1.5e6 / this.binHz));
     const isWide = ([low, high]: Span): boolean => (high - low) * this.binHz > NARROWEST_WIDE_HZ;
@@ -94,10 +94,12 @@ export class Block {
     if (!chosen.some(isWide) && this.isEmpty()) chosen.push([0, binCount]);
     const steady = chosen.map((bins) => this.steadyBurst(floor, base, bins));
     if (rowCount * this.rowSeconds < SHORTEST_VIDEO_SECONDS) return steady;
+    // Faint video shows only its peaks, so the width that looks best is not the only one tried.
+    const widthsHz = turn % 2 === 0 ? VIDEO_WIDTHS_HZ : [VIDEO_WIDTHS_HZ[1 + ((turn >> 1) % 3)]!];
     const hump = widestHump(
       floor,
       base,
-      VIDEO_WIDTHS_HZ.map((widthHz) => Math.round(widthHz / this.binHz)),
+      widthsHz.map((widthHz) => Math.round(widthHz / this.binHz)),
     );
     const lines = examineLines(this.quietestPart(hump), this.origin.rateHz, this.edgesOf(hump));
     if (lines.strength < FAINTEST_LINES) return steady;
@@ -120,6 +122,9 @@ export class Block {
       hiddenShare: 0,
       isEndHidden: false,
       isSideHidden: false,
+      flanks: [0, 0] as const,
+      approach: 0,
+      hiddenFlankShare: 0,
     };
     const burst = this.burstOf({ rows: [0, this.cells.rowCount], bins, level, deviations: Infinity }, outline, true);
     return { ...burst, modulation: examine(this.quietestPart(bins), this.origin.rateHz, this.edgesOf(bins)) };

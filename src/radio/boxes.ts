@@ -19,7 +19,7 @@ const FAINTEST_LEVEL = 1.18;
 const GHOST_RATIO = 16;
 const CELLS_PER_FIT = 700;
 const FEWEST_FITS = 300;
-const LOUD_LEVEL = 2.8;
+const LOUD_LEVEL = 4.5;
 
 /** How many independent powers lie in these cells. A Hann window makes neighbouring bins rise and fall together. */
 function freedomOf(cellCount: number, width: number): number {
@@ -109,9 +109,9 @@ function seedScales(cells: Cells, pass: 'loud' | 'faint'): Tiles[] {
   return [...longer, wide, middling, narrow, cells.pool(cells.pool(plain, 1, 8), 1, 16)];
 }
 
-/** In steps of 3 dB. */
+/** In steps of 3 dB. All that are not loud rank alike. */
 function strengthOf(level: number): number {
-  return 32 - Math.clz32(Math.min(2 ** 30, level / Math.SQRT2));
+  return 32 - Math.clz32(Math.min(2 ** 30, level / LOUD_LEVEL));
 }
 
 /** Each seed is its tile's number, then three bits for its scale. */

@@ -29,7 +29,10 @@ export class Budget {
       const count = examinedCount(burst.sampleCount, rateHz, bandwidthHz);
       const work = OVERHEAD + count * (1 + (5 * Math.min(bandwidthHz, 12e6)) / rateHz);
       const isDroneIdSized = seconds > 0.45e-3 && seconds < 0.76e-3 && bandwidthHz > 4e6 && bandwidthHz < 11.5e6;
-      const size = isDroneIdSized ? 0 : 64 * Math.round(Math.log2(bandwidthHz)) + Math.round(Math.log2(seconds));
+      // Scraps of larger things come in every size, and all count as one.
+      const isScrap = burst.outline.flanks[1] > 0.4 || (burst.outline.hiddenFlankShare > 0.3 && burst.snrDb < 6);
+      const usualSize = isScrap ? 1 : 64 * Math.round(Math.log2(bandwidthHz)) + Math.round(Math.log2(seconds));
+      const size = isDroneIdSized ? 0 : usualSize;
       due.set(size, (due.get(size) ?? 0) + work);
       return { burst, work, size, turn: due.get(size)! * (isDroneIdSized ? DRONEID_WEIGHT : 1) };
     });

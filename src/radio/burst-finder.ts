@@ -41,6 +41,7 @@ export class BurstFinder {
   private floor: Float32Array | undefined;
   private unfinished: Burst[] = [];
   private steadySeconds = -Infinity;
+  private steadyLooks = 0;
 
   constructor(
     readonly rateHz: number,
@@ -115,7 +116,7 @@ export class BurstFinder {
     const block = new Block(cells, origin);
     const looksForSteady = timeSeconds - this.steadySeconds >= STEADY_EVERY_SECONDS;
     if (looksForSteady) this.steadySeconds = timeSeconds;
-    const steady = looksForSteady ? block.steadyBursts(floor) : [];
+    const steady = looksForSteady ? block.steadyBursts(floor, this.steadyLooks++) : [];
 
     const sampleAt = (row: number): number => origin.firstSample + row * cells.samplesPerRow;
     const endOf = (burst: Burst): number => burst.firstSample + burst.sampleCount;

@@ -3,7 +3,7 @@ import type { RadioEmitter } from '../core/evidence.js';
 import { mean, quantile, sum } from '../core/numbers.js';
 import type { RadioKind } from '../core/radio.js';
 import { type Burst, bandwidthOf } from './burst.js';
-import type { Group, GroupMeasures } from './groups.js';
+import { type Group, type GroupMeasures, holdsPackets } from './groups.js';
 import { symbolSecondsOf } from './modulation.js';
 import { describeEmitter } from './wording.js';
 
@@ -41,7 +41,7 @@ export class Emitters {
   add({ channel, group, measures, kind, score, vector }: Judged): RadioEmitter {
     const bursts = group.members.map(({ burst }) => burst);
     const { centreHz } = bursts.at(-1)!;
-    const hops = group.family === 'packets' && (measures.channelCount > 2 || HOPPING_KINDS.includes(kind));
+    const hops = holdsPackets(group) && (measures.channelCount > 2 || HOPPING_KINDS.includes(kind));
     const tuned = bursts.filter((burst) => burst.centreHz === centreHz);
     const lowOffsetHz = quantile(
       tuned.map((burst) => burst.lowOffsetHz),

@@ -3,11 +3,12 @@ import { clamp, mean, quantile } from '../core/numbers.js';
 import { RADIO_KINDS } from '../core/radio.js';
 import { type Burst, bandwidthOf, secondsOf } from './burst.js';
 import type { Group, GroupMeasures } from './groups.js';
+import type { Modulation } from './modulation.js';
 import type { Sweeps } from './sweeps.js';
 import type { Echo, Symbols } from './symbols.js';
 
 /** Stored in a model, which is refused if its features are not these. */
-export const FEATURES = { version: 1, burst: 50, group: 2 * RADIO_KINDS.length + 27 };
+export const FEATURES = { version: 1, burst: 54, group: 2 * RADIO_KINDS.length + 37 };
 
 const logOf = (value: number, usual: number): number => clamp(Math.log(value / usual) / 2, -4, 4);
 /** Past this, more strength proves no more, and real signals need not match simulated ones. */
@@ -38,6 +39,10 @@ export function burstFeatures(burst: Burst): number[] {
     outline.hiddenShare,
     Number(outline.isEndHidden),
     Number(outline.isSideHidden),
+    2 * outline.flanks[0],
+    2 * outline.flanks[1],
+    2 * outline.approach,
+    2 * outline.hiddenFlankShare,
     burst.cutEnds,
     Math.min(1, burst.cutSides),
     Number(burst.cutSides === 2),
@@ -71,6 +76,14 @@ function sweepFeatures({ peakiness, repeat, repeatShare, keying, chirp }: Sweeps
   ];
 }
 
+const MARKS: readonly ((modulation: Modulation) => number | undefined)[] = [
+  ({ symbols }): number | undefined => symbols?.prefix.strength,
+  ({ symbols }): number | undefined => symbols?.pilotPair,
+  ({ symbols }): number | undefined => symbols?.pilotEnds,
+  ({ sweeps }): number | undefined => sweeps?.chirp.strength,
+  ({ sweeps }): number | undefined => sweeps?.repeat.strength,
+];
+
 export function groupFeatures({ members, family }: Group, measures: GroupMeasures): number[] {
   const { bandwidthHz, burstSeconds, beat, slotEvidence, gapSeconds, channelCount, hopShare } = measures;
   const examined = members.filter(({ burst }) => burst.modulation);
@@ -89,6 +102,14 @@ export function groupFeatures({ members, family }: Group, measures: GroupMeasure
     ...shares.map((share) => 2 * share),
     ...logShares,
     Number(family === 'packets'),
+    Number(family === 'control packets'),
+    ...MARKS.map((markOf) =>
+      examined.length > 0 ? mean(examined.map(({ burst }) => strengthOf(markOf(burst.modulation!) ?? 0))) : 0,
+    ),
+    3 * meanOf(({ outline }) => outline.flanks[1]),
+    3 * meanOf(({ outline }) => outline.approach),
+    2 * meanOf(({ outline }) => outline.hiddenFlankShare),
+    meanOf(({ outline }) => Math.min(2, outline.envelopeRipple)),
     Math.log(members.length) / 2,
     Math.log1p(examined.length) / 2,
     logOf(bandwidthHz, 2e6),

@@ -5,6 +5,8 @@ import type { Cells, Patch, Span } from '../dsp/cells.js';
 const DEEPEST_DIP = { rows: 4, bins: 16 };
 /** A burst is followed through a stronger one for this many rows or bins at most. */
 const LONGEST_HIDDEN = 48;
+/** A burst this narrow flickers from row to row, and the longer it is the deeper its worst dip. */
+const THIN_BINS = 24;
 const MOST_ROUNDS = 8;
 
 export function fitBox(cells: Cells, seed: Patch): Patch {
@@ -59,8 +61,9 @@ function bestRun({ sums, counts }: Cells, along: keyof Patch, window: Span, span
   const threshold = Math.max(Math.sqrt(level), level / DEEPEST_DIP[along]);
   const noiseCost = (threshold - 1) / (threshold + 1);
   // A run ends at a dip that chance would seldom make, or in frequency at one wider than an echo's notch.
-  const byChance = 0.9 / thickness / noiseCost;
-  const patience = byChance + noiseCost * (along === 'rows' ? 0.4 : 1.5 + 0.1 * (to - from));
+  const byChance = 1.2 / thickness / noiseCost;
+  const byLength = along === 'bins' ? 1.5 + 0.1 * (to - from) : thickness < THIN_BINS ? 0.4 + 0.01 * (to - from) : 0.4;
+  const patience = byChance + noiseCost * byLength;
   let [bestStart, bestEnd, bestScore] = [from, to, 0];
   let [start, score, peak, hidden] = [0, 0, 0, 0];
   for (let at = 0; at < window[1] - window[0]; at++) {

@@ -12,8 +12,8 @@ export interface GuessedBurst {
 }
 
 export interface Group<Member extends GuessedBurst = GuessedBurst> {
-  /** What its bursts look like, one by one. Packets that might hop are grouped by size instead. */
-  readonly family: RadioKind | 'packets';
+  /** What its bursts look like, one by one. Packets that might hop are grouped by size as well. */
+  readonly family: RadioKind | 'packets' | 'control packets';
   /** The latest, oldest first. */
   readonly members: Member[];
   /** Those added by the last call. */
@@ -37,15 +37,21 @@ export interface GroupMeasures {
 const MOST_MEMBERS = 32;
 const MOST_GROUPS = 128;
 const MEMORY_SECONDS = 5;
-const PACKET_KINDS: readonly RadioKind[] = [
-  'ofdm-control',
-  'fsk-control',
-  'lora-control',
-  'bluetooth',
-  'lorawan',
-  'telemetry',
-];
-const PACKET_PLACES = PACKET_KINDS.map((kind) => RADIO_KINDS.indexOf(kind));
+export const CONTROL_LINKS = ['ofdm-control', 'lora-control', 'fsk-control'] as const;
+const OTHER_PACKETS = ['bluetooth', 'lorawan', 'telemetry'] as const;
+
+export function shareOf(shares: readonly number[], kinds: readonly RadioKind[]): number {
+  return kinds.reduce((total, kind) => total + shares[RADIO_KINDS.indexOf(kind)]!, 0);
+}
+
+export const holdsPackets = ({ family }: Pick<Group, 'family'>): boolean =>
+  family === 'packets' || family === 'control packets';
+
+function familyOf({ burst, shares }: GuessedBurst): Group['family'] {
+  if (burst.isSteady || bandwidthOf(burst) >= WIDEST_HOPPER_HZ) return likeliestKind(shares);
+  if (shareOf(shares, CONTROL_LINKS) > 0.15) return 'control packets';
+  return shareOf(shares, OTHER_PACKETS) > 0.3 ? 'packets' : likeliestKind(shares);
+}
 
 export function likeliestKind(shares: readonly number[]): RadioKind {
   return RADIO_KINDS[shares.indexOf(Math.max(...shares))]!;
@@ -70,11 +76,10 @@ export class Groups<Member extends GuessedBurst = GuessedBurst> {
   }
 
   private place(member: Member): void {
-    const { burst, shares } = member;
+    const { burst } = member;
     const [frequencyHz, bandwidthHz, seconds] = [frequencyOf(burst), bandwidthOf(burst), secondsOf(burst)];
-    const packetShare = PACKET_PLACES.reduce((total, place) => total + shares[place]!, 0);
-    const isPacket = !burst.isSteady && bandwidthHz < WIDEST_HOPPER_HZ && packetShare > 0.15;
-    const family = isPacket ? 'packets' : likeliestKind(shares);
+    const family = familyOf(member);
+    const isPacket = holdsPackets({ family });
     const distanceTo = (group: Group): number => {
       if (group.family !== family) return Infinity;
       if (!isPacket)

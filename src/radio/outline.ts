@@ -1,5 +1,8 @@
 // What the spectrogram alone says of a burst. Every burst gets this much.
-import type { Cells, Patch } from '../dsp/cells.js';
+import { clamp } from '../core/numbers.js';
+import type { Cells } from '../dsp/cells.js';
+import type { FoundBox } from './boxes.js';
+import { levelOf } from './fit-box.js';
 
 export interface Outline {
   /** The narrowest stretches about the middle that hold half and nine tenths of the power over the noise, in bins. */
@@ -15,9 +18,15 @@ export interface Outline {
   readonly hiddenShare: number;
   readonly isEndHidden: boolean;
   readonly isSideHidden: boolean;
+  /** The power over the noise beside it, and before and after it, over its own. A piece of something larger has much. */
+  readonly flanks: readonly [number, number];
+  readonly approach: number;
+  readonly hiddenFlankShare: number;
 }
 
-export function outlineOf(cells: Cells, { rows, bins }: Patch): Outline {
+export function outlineOf(cells: Cells, box: FoundBox): Outline {
+  const { rows, bins } = box;
+  const surroundings = surroundingsOf(cells, box);
   const [height, width] = [rows[1] - rows[0], bins[1] - bins[0]];
   const firstRow = Math.max(0, rows[0] - 1);
   const endRow = Math.min(cells.rowCount, rows[1] + 1);
@@ -44,7 +53,35 @@ export function outlineOf(cells: Cells, { rows, bins }: Patch): Outline {
     hiddenShare: 1 - visible / (width * height),
     isEndHidden,
     isSideHidden,
+    ...surroundings,
   };
+}
+
+function surroundingsOf(
+  cells: Cells,
+  { rows, bins, level }: FoundBox,
+): Pick<Outline, 'flanks' | 'approach' | 'hiddenFlankShare'> {
+  const width = clamp((bins[1] - bins[0]) >> 1, 4, 16);
+  const height = clamp((rows[1] - rows[0]) >> 2, 2, 12);
+  let [looked, seen] = [0, 0];
+  const excessIn = (firstRow: number, endRow: number, firstBin: number, endBin: number): number => {
+    const patch = {
+      rows: [Math.max(0, firstRow), Math.min(cells.rowCount, endRow)],
+      bins: [Math.max(0, firstBin), Math.min(cells.binCount, endBin)],
+    } as const;
+    const size = Math.max(0, patch.rows[1] - patch.rows[0]) * Math.max(0, patch.bins[1] - patch.bins[0]);
+    if (size === 0) return 0;
+    const found = levelOf(cells, patch);
+    looked += size;
+    seen += found.cellCount;
+    return clamp((found.level - 1) / (level - 1) || 0, 0, 1);
+  };
+  const below = excessIn(rows[0], rows[1], bins[0] - 2 - width, bins[0] - 2);
+  const above = excessIn(rows[0], rows[1], bins[1] + 2, bins[1] + 2 + width);
+  const hiddenFlankShare = 1 - seen / looked || 0;
+  const before = excessIn(rows[0] - 1 - height, rows[0] - 1, bins[0], bins[1]);
+  const after = excessIn(rows[1] + 1, rows[1] + 1 + height, bins[0], bins[1]);
+  return { flanks: [Math.min(below, above), Math.max(below, above)], approach: (before + after) / 2, hiddenFlankShare };
 }
 
 /** `levels` start at `firstBin`, have the noise as 1, and hold the burst between `from` and `to`. */

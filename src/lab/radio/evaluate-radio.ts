@@ -6,7 +6,7 @@ import { IncidentEngine } from '../../fusion/incidents.js';
 import { RadioDetector } from '../../radio/detector.js';
 import { loadRadioModel, type RadioModel } from '../../radio/model.js';
 import { RADIO_KIND_NAMES } from '../../radio/wording.js';
-import { type BandName, drawScene, type RadioScene, simulateRadio } from '../simulation/radio/index.js';
+import { type BandName, drawScene, type RadioScene, simulateRadio, type TrueBurst } from '../simulation/radio/index.js';
 import type { TrainingProgress } from '../training.js';
 
 export interface RadioEvaluationOptions {
@@ -27,6 +27,8 @@ export interface RadioDetectionRate {
   /** Scenes that raised an incident, and those among them in which it was first called by the right name. */
   readonly detected: number;
   readonly named: number;
+  /** Missed scenes in which a stronger signal lay over at least three quarters of the drone's bursts. */
+  readonly drowned: number;
   readonly medianAlertSeconds: number | undefined;
 }
 
@@ -69,17 +71,18 @@ export async function evaluateRadio(options: RadioEvaluationOptions = {}): Promi
     for (const kind of trials > 0 ? DRONE_LINKS : []) {
       for (const snrDb of snrsDb) {
         const alerts: { seconds: number; isNamed: boolean }[] = [];
+        let drowned = 0;
         for (let trial = 0; trial < trials; trial++) {
-          for await (const [seconds, evidence] of stepsOf(model, trialScene(seed, kind, snrDb, trial))) {
-            if (evidence.length === 0) continue;
-            alerts.push({ seconds, isNamed: evidence[0]!.description!.startsWith(RADIO_KIND_NAMES[kind]) });
-            break;
-          }
+          const truth: TrueBurst[] = [];
+          const alert = await firstAlert(model, trialScene(seed, kind, snrDb, trial), truth);
+          if (alert)
+            alerts.push({ seconds: alert.seconds, isNamed: alert.description.startsWith(RADIO_KIND_NAMES[kind]) });
+          else if (coveredShare(truth) >= 0.75) drowned++;
           await report('drones', detection.length * trials + trial + 1, DRONE_LINKS.length * snrsDb.length * trials);
         }
         const medianAlertSeconds = alerts.sort((a, b) => a.seconds - b.seconds)[alerts.length >> 1]?.seconds;
         const named = alerts.filter(({ isNamed }) => isNamed).length;
-        detection.push({ kind, snrDb, trials, detected: alerts.length, named, medianAlertSeconds });
+        detection.push({ kind, snrDb, trials, detected: alerts.length, named, drowned, medianAlertSeconds });
       }
     }
     const scenes = droneFreeScenes(seed, droneFreeSeconds);
@@ -87,7 +90,7 @@ export async function evaluateRadio(options: RadioEvaluationOptions = {}): Promi
     for (const [index, scene] of scenes.entries()) {
       const engine = new IncidentEngine();
       const incidents = [];
-      for await (const [seconds, evidence] of stepsOf(model, scene))
+      for await (const { seconds, evidence } of stepsOf(model, scene))
         incidents.push(...engine.advance(seconds, evidence));
       falseIncidents.push(...[...incidents, ...engine.finish()].map(({ reasons }) => `scene ${index}, ${reasons[0]}`));
       await report('drone-free', index + 1, scenes.length);
@@ -121,16 +124,51 @@ export function droneFreeScenes(seed: number, totalSeconds: number): RadioScene[
   });
 }
 
-async function* stepsOf(model: RadioModel, scene: RadioScene): AsyncGenerator<[number, DroneEvidence[]]> {
+interface Step {
+  readonly seconds: number;
+  readonly evidence: readonly DroneEvidence[];
+  readonly truth: readonly TrueBurst[];
+}
+
+async function* stepsOf(model: RadioModel, scene: RadioScene): AsyncGenerator<Step> {
   const detector = new RadioDetector(model);
   let last: DroneEvidence[];
   try {
     for (const chunk of simulateRadio(scene)) {
       const { evidence } = await detector.push(chunk);
-      yield [detector.timeSeconds, evidence];
+      yield { seconds: detector.timeSeconds, evidence, truth: chunk.truth };
     }
   } finally {
+    // Also when the caller stops early, so that the detector's memory is used again.
     last = (await detector.finish()).evidence;
   }
-  yield [detector.timeSeconds, last];
+  yield { seconds: detector.timeSeconds, evidence: last, truth: [] };
+}
+
+/** Adds the ground truth up to that time to `truth`. */
+async function firstAlert(
+  model: RadioModel,
+  scene: RadioScene,
+  truth: TrueBurst[],
+): Promise<{ seconds: number; description: string } | undefined> {
+  for await (const step of stepsOf(model, scene)) {
+    if (step.evidence.length > 0) return { seconds: step.seconds, description: step.evidence[0]!.description! };
+    truth.push(...step.truth);
+  }
+  return undefined;
+}
+
+/** The share of the drone's bursts that have a quarter or more of their area under stronger signals. */
+function coveredShare(truth: readonly TrueBurst[]): number {
+  const own = truth.filter(({ emitter }) => emitter === 0);
+  const sharedArea = (a: TrueBurst, b: TrueBurst): number =>
+    Math.max(0, Math.min(a.endSeconds, b.endSeconds) - Math.max(a.startSeconds, b.startSeconds)) *
+    Math.max(0, Math.min(a.highOffsetHz, b.highOffsetHz) - Math.max(a.lowOffsetHz, b.lowOffsetHz));
+  const isCovered = (burst: TrueBurst): boolean => {
+    let area = 0;
+    for (const other of truth) if (other.emitter !== 0 && other.snrDb > burst.snrDb) area += sharedArea(burst, other);
+    return area >= sharedArea(burst, burst) / 4;
+  };
+  const sample = own.filter((_, index) => index % Math.ceil(own.length / 100) === 0);
+  return sample.filter(isCovered).length / sample.length;
 }

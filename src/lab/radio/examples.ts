@@ -2,6 +2,7 @@
 import { DRONE_LINKS, type RadioKind } from '../../core/radio.js';
 import { type Burst, bandwidthOf, secondsOf } from '../../radio/burst.js';
 import { type BlockResult, BurstFinder } from '../../radio/burst-finder.js';
+import { CONTROL_LINKS } from '../../radio/groups.js';
 import { Draws } from '../simulation/radio/draws.js';
 import { drawScene, type RadioScene, simulateRadio, type TrueBurst } from '../simulation/radio/index.js';
 
@@ -12,14 +13,19 @@ export interface LabelledBlock {
 
 /** At 10 million a second. Faster scenes get more, but not in proportion. */
 const SCENE_SAMPLES = [0.7e6, 9e6] as const;
-const SHORT_SHARE = 0.6;
+const SHORT_SHARE = 0.55;
+/** Control links vary most, and are known by their timing. */
+const LONG_SCENE_LINKS = [...DRONE_LINKS, ...CONTROL_LINKS, 'fsk-control', 'fsk-control'] as const;
+const SHORT_SCENE_LINKS = [...DRONE_LINKS, 'droneid'] as const;
 
 /** Long scenes teach timing. Short ones are what people share: a few milliseconds, cut or spliced, mostly signal. */
 export function trainingScene(seed: number, index: number): RadioScene {
   const draws = new Draws('training', seed, index, 2);
   const isShort = draws.chance(SHORT_SHARE);
-  const kind = draws.chance(isShort ? 0.45 : 0.6) ? draws.pick(DRONE_LINKS) : undefined;
-  const drone = kind && { kind, snrDb: draws.chance(0.5) ? draws.uniform(-5, 5) : draws.uniform(5, 40) };
+  const kind = draws.chance(isShort ? 0.45 : 0.6)
+    ? draws.pick(isShort ? SHORT_SCENE_LINKS : LONG_SCENE_LINKS)
+    : undefined;
+  const drone = kind && { kind, snrDb: draws.chance(0.55) ? draws.uniform(-4, 4) : draws.uniform(5, 40) };
   const scene = drawScene('training', draws.integer(2 ** 31), { seconds: 1, drone });
   const { rateHz, centreHz } = scene;
   if (!isShort) {

@@ -33,7 +33,7 @@ const STEPS = 12_000;
 const BATCH_SIZE = 256;
 const MOST_ROWS_PER_SCENE = 60;
 /** Blurs the features, so that nothing rests on a finer detail than a real receiver would keep. */
-const FEATURE_NOISE = 0.04;
+const FEATURE_NOISE = 0.07;
 const DOUBT = 0.0005;
 
 /** Returns the bytes of an ONNX file. `steps` counts for each of the two networks. */
