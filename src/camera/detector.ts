@@ -1,5 +1,5 @@
 // The camera detector: timed frames in; detections, drone evidence and health out. It has no I/O and no clock.
-import type { Box } from '../core/box.js';
+import { type Box, isPartOf } from '../core/box.js';
 import { InputError } from '../core/errors.js';
 import {
   CAMERA_CLASSES,
@@ -8,13 +8,22 @@ import {
   type DroneEvidence,
   type Health,
 } from '../core/evidence.js';
-import type { Frame } from '../core/frame.js';
+import { bytesOf, copyOf, type Frame } from '../core/frame.js';
+import { sum } from '../core/numbers.js';
 import type { CameraModel } from './model.js';
 import { PictureHealth } from './picture-health.js';
 import { type Recipe, recipeNamed } from './recipes.js';
-import { Subject } from './subject.js';
+import type { View } from './scene.js';
+import { type Appearance, Subject, type Trail } from './subject.js';
 import type { Track } from './track.js';
 import { Tracker } from './tracker.js';
+import { Verdict } from './verdict.js';
+import { ColourPicture } from './whole-frame/colour-picture.js';
+import { ColourSight, type Followed } from './whole-frame/colour-sight.js';
+import type { ColourNetworks } from './whole-frame/model.js';
+import { NearTrack } from './whole-frame/near-track.js';
+import { type Opinion, scoresOf } from './whole-frame/opinions.js';
+import { examineStill, explains, isSameObject } from './whole-frame/still.js';
 
 export { type CameraModel, loadCameraModel } from './model.js';
 
@@ -31,23 +40,42 @@ export interface CameraOutput {
   readonly health: Health[];
 }
 
+interface Waiting {
+  readonly index: number;
+  readonly timeSeconds: number;
+  readonly picture: Box;
+  /** Kept in case the recording ends here, and its frames must be examined as stills. */
+  still: { readonly frame: Frame; readonly proposals: readonly Opinion[] } | undefined;
+}
+
+/** An object in one frame. `identity` is the same for the same object. */
+interface Shown extends Appearance {
+  readonly identity: object;
+}
+
 /** A detection waits this long, so that its class and box can draw on the frames after it. */
 const HINDSIGHT_SECONDS = 1;
 /** No track of a recording shorter than this can be judged by its motion. */
 const SNAPSHOT_SECONDS = 0.35;
-const SNAPSHOT_ALARM_SCORE = 0.9;
+const SNAPSHOT_ALARM_SCORES = { thermal: 0.9, visible: 0.7 };
+/** The first frame is kept whatever its size. */
+const KEPT_STILL_BYTES = 2 ** 26;
 const SMALLEST_SIDE = 16;
+const DRONE = CAMERA_CLASSES.indexOf('drone');
 
 export class CameraDetector {
   private readonly recipe: Recipe;
   private readonly minScore: number;
   private readonly health: PictureHealth;
-  private readonly subjects = new Map<Track, Subject>();
-  /** Numbers are given out as tracks are first reported, so those that users see count from 1. */
-  private readonly numbers = new WeakMap<Subject, number>();
+  private readonly colour: ColourNetworks | undefined;
+  private readonly subjects = new Map<Trail, Subject>();
+  private readonly verdicts = new WeakMap<Track, Verdict>();
+  /** Numbers are given out as objects are first reported, so those that users see count from 1. */
+  private readonly numbers = new WeakMap<object, number>();
   private numbered = 0;
-  private readonly waiting: { readonly index: number; readonly timeSeconds: number; readonly picture: Box }[] = [];
+  private readonly waiting: Waiting[] = [];
   private tracker: Tracker | undefined;
+  private sight: ColourSight | undefined;
   private firstSeconds: number | undefined;
 
   constructor(
@@ -57,89 +85,146 @@ export class CameraDetector {
     this.health = new PictureHealth(model.sensor);
     this.recipe = recipeNamed(options.recipe);
     this.minScore = options.minScore ?? DEFAULT_MIN_SCORE;
+    this.colour = this.recipe.useColourNetworks ? model.colour : undefined;
   }
 
   async push(frame: Frame): Promise<CameraOutput> {
-    const { sensor } = this.model;
     const { index, timeSeconds, width, height } = frame;
     if (Math.min(width, height) < SMALLEST_SIDE) {
       throw new InputError(`a picture of ${width}x${height} is too small: each side needs ${SMALLEST_SIDE} pixels`);
     }
-    const detections = this.report(timeSeconds - HINDSIGHT_SECONDS, false);
+    const detections: Detection[] = [];
+    while (this.waiting[0] && this.waiting[0].timeSeconds < timeSeconds - HINDSIGHT_SECONDS) {
+      const due = this.waiting.shift()!;
+      detections.push(...this.detectionsOf(due, this.trackedIn(due, false)));
+    }
     if (this.tracker?.size.width !== width || this.tracker.size.height !== height) {
       this.tracker = new Tracker(this.model, this.recipe, { width, height });
+      this.sight = this.colour && new ColourSight(this.colour);
     }
     this.firstSeconds ??= timeSeconds;
-    this.waiting.push({ index, timeSeconds, picture: { x: 0, y: 0, width, height } });
     const { views, sighted } = await this.tracker.advance(frame);
-    const evidence: DroneEvidence[] = [];
-    for (const track of sighted) {
-      if (!this.subjects.has(track)) this.subjects.set(track, new Subject(track, this.recipe.classifyBy, sensor));
-      const subject = this.subjects.get(track)!;
-      await subject.verdict.update(this.model.trackSession);
-      const score = subject.alarmScore();
-      if (score !== undefined)
-        evidence.push({
-          sensor,
-          sinceSeconds: subject.firstSeconds,
-          timeSeconds,
-          score,
-          track: this.numberOf(subject),
-        });
-    }
+    const still = this.keptStill(frame, sighted);
+    this.waiting.push({ index, timeSeconds, picture: { x: 0, y: 0, width, height }, still });
+    const evidence = this.evidenceOf(await this.judge(frame, views.current, sighted), timeSeconds);
+    const going = new Set<Trail>([...this.tracker.tracks, ...(this.sight?.nearTracks ?? [])]);
     for (const track of this.subjects.keys()) {
-      if (track.last.timeSeconds < this.waiting[0]!.timeSeconds && !this.tracker.tracks.includes(track))
-        this.subjects.delete(track);
+      if (track.last.timeSeconds < this.waiting[0]!.timeSeconds && !going.has(track)) this.subjects.delete(track);
     }
     return { detections, evidence, health: this.health.advance(views) };
   }
 
-  finish(): CameraOutput {
+  async finish(): Promise<CameraOutput> {
     const { sensor } = this.model;
-    const [sinceSeconds, timeSeconds] = [this.firstSeconds ?? 0, this.waiting.at(-1)?.timeSeconds ?? 0];
-    const isSnapshot = timeSeconds - sinceSeconds < SNAPSHOT_SECONDS;
-    const evidence: DroneEvidence[] = [];
-    for (const subject of isSnapshot ? this.subjects.values() : []) {
-      const { last } = subject.track;
-      const score = subject.appearanceAt(last.timeSeconds, last.box, true)!.scores[CAMERA_CLASSES.indexOf('drone')]!;
-      if (score >= SNAPSHOT_ALARM_SCORE)
-        evidence.push({ sensor, sinceSeconds, timeSeconds, score, track: this.numberOf(subject) });
-    }
     this.tracker?.close();
     this.tracker = undefined;
-    return { detections: this.report(Infinity, isSnapshot), evidence, health: this.health.finish() };
+    const [sinceSeconds, timeSeconds] = [this.firstSeconds ?? 0, this.waiting.at(-1)?.timeSeconds ?? 0];
+    const isSnapshot = timeSeconds - sinceSeconds < SNAPSHOT_SECONDS;
+    const detections: Detection[] = [];
+    // In a snapshot, an object's last showing decides its alarm.
+    const lastScores = new Map<object, number>();
+    for (const frame of this.waiting.splice(0)) {
+      const shown = frame.still ? await this.examined(frame.still) : this.trackedIn(frame, isSnapshot);
+      detections.push(...this.detectionsOf(frame, shown));
+      if (isSnapshot && (frame.still || !this.colour))
+        for (const { identity, scores } of shown) lastScores.set(identity, scores[DRONE]!);
+    }
+    const evidence = [...lastScores]
+      .filter(([, score]) => score >= SNAPSHOT_ALARM_SCORES[sensor])
+      .map(([identity, score]) => ({ sensor, sinceSeconds, timeSeconds, score, track: this.numberOf(identity) }));
+    return { detections, evidence, health: this.health.finish() };
   }
 
-  private report(beforeSeconds: number, isSnapshot: boolean): Detection[] {
-    const detections: Detection[] = [];
-    while (this.waiting[0] && this.waiting[0].timeSeconds < beforeSeconds) {
-      const { index: frame, timeSeconds, picture } = this.waiting.shift()!;
-      for (const subject of this.subjects.values()) {
-        const appearance = subject.appearanceAt(timeSeconds, picture, isSnapshot);
-        if (!appearance) continue;
-        const best = appearance.scores.indexOf(Math.max(...appearance.scores));
-        appearance.scores.forEach((score, index) => {
-          if (score < this.minScore || score === 0) return;
-          const track = this.numberOf(subject);
-          detections.push({
+  /** Brings the verdicts up to date, and gives the subjects that this frame showed. */
+  private async judge(frame: Frame, view: View, sighted: readonly Track[]): Promise<Subject[]> {
+    const followed: Followed[] = [];
+    for (const track of sighted) {
+      const verdict = this.verdicts.get(track) ?? new Verdict(track, this.recipe.classifyBy, this.colour !== undefined);
+      this.verdicts.set(track, verdict);
+      await verdict.update(this.model.trackSession);
+      followed.push({ track, verdict });
+    }
+    const near = (await this.sight?.advance(new ColourPicture(frame), view, followed)) ?? [];
+    return [...followed, ...near.map((track) => ({ track, verdict: track }))].map(({ track, verdict }) => {
+      if (!this.subjects.has(track))
+        this.subjects.set(track, new Subject(track, verdict, this.recipe.classifyBy, this.model.sensor));
+      return this.subjects.get(track)!;
+    });
+  }
+
+  private evidenceOf(subjects: readonly Subject[], timeSeconds: number): DroneEvidence[] {
+    // The wheel of a near airplane can pass for a far drone.
+    const wholes = (this.sight?.nearTracks ?? []).filter(({ credibility = 0 }) => credibility > DEFAULT_MIN_SCORE);
+    return subjects.flatMap((subject) => {
+      const score = subject.alarmScore();
+      if (score === undefined || wholes.some(({ last }) => isPartOf(subject.track.last.box, last.box))) return [];
+      return {
+        sensor: this.model.sensor,
+        sinceSeconds: subject.firstSeconds,
+        timeSeconds,
+        score,
+        track: this.numberOf(subject),
+      };
+    });
+  }
+
+  private keptStill(frame: Frame, sighted: readonly Track[]): Waiting['still'] {
+    if (!this.colour) return undefined;
+    if (frame.timeSeconds - this.firstSeconds! >= SNAPSHOT_SECONDS) {
+      for (const earlier of this.waiting) earlier.still = undefined;
+      return undefined;
+    }
+    const hasRoom = this.waiting.length === 0 || (this.waiting.length + 1) * bytesOf(frame) <= KEPT_STILL_BYTES;
+    return hasRoom ? { frame: copyOf(frame), proposals: sighted.map(({ last }) => last) } : undefined;
+  }
+
+  private async examined({ frame, proposals }: NonNullable<Waiting['still']>): Promise<Shown[]> {
+    const opinions = await examineStill(this.colour!, new ColourPicture(frame), proposals);
+    return opinions.map((opinion) => ({ identity: opinion, box: opinion.box, scores: scoresOf(opinion) }));
+  }
+
+  /** Where the tracker and the whole-frame network both have an object, the tracker reports it, since it sees every frame. */
+  private trackedIn({ timeSeconds, picture }: Waiting, isSnapshot: boolean): (Shown & { identity: Subject })[] {
+    const shown = [...this.subjects.values()].flatMap((identity) => {
+      const appearance = identity.appearanceAt(timeSeconds, picture, isSnapshot);
+      return appearance ? { ...appearance, identity } : [];
+    });
+    const near = shown.filter(({ identity }) => identity.track instanceof NearTrack);
+    const far = shown.filter((one) => !near.includes(one));
+    const isCredible = ({ scores }: Appearance): boolean => sum(scores) > DEFAULT_MIN_SCORE;
+    const wholes = near.filter((one) => !far.some((other) => isCredible(other) && isSameObject(one.box, other.box)));
+    return [
+      ...far.filter(({ box }) => !wholes.some((whole) => isCredible(whole) && explains(whole.box, box))),
+      ...wholes,
+    ];
+  }
+
+  private detectionsOf({ index: frame, timeSeconds }: Waiting, shown: readonly Shown[]): Detection[] {
+    const { sensor } = this.model;
+    return shown.flatMap(({ identity, box, scores }) => {
+      const best = scores.indexOf(Math.max(...scores));
+      return scores.flatMap((score, name): Detection[] => {
+        if (score < this.minScore || score === 0) return [];
+        const track = this.numberOf(identity);
+        return [
+          {
             type: 'detection',
-            sensor: this.model.sensor,
+            sensor,
             frame,
             timeSeconds,
             track,
-            class: CAMERA_CLASSES[index]!,
+            class: CAMERA_CLASSES[name]!,
             score,
-            box: appearance.box,
-            runnerUp: index !== best,
-          });
-        });
-      }
-    }
-    return detections;
+            box,
+            runnerUp: name !== best,
+          },
+        ];
+      });
+    });
   }
 
-  private numberOf(subject: Subject): number {
-    if (!this.numbers.has(subject)) this.numbers.set(subject, ++this.numbered);
-    return this.numbers.get(subject)!;
+  private numberOf(identity: object): number {
+    if (!this.numbers.has(identity)) this.numbers.set(identity, ++this.numbered);
+    return this.numbers.get(identity)!;
   }
 }

@@ -7,6 +7,7 @@ import type { StreamSession } from './association.js';
 import { preprocessingFor } from './patch.js';
 import type { PatchSession } from './sighting.js';
 import type { TrackSession } from './verdict.js';
+import { type ColourNetworks, type ColourPaths, loadColourNetworks } from './whole-frame/model.js';
 
 export function shippedCameraModel(sensor: CameraSensor): string {
   return fileURLToPath(new URL(`../../models/${sensor}.onnx`, import.meta.url));
@@ -30,6 +31,8 @@ export interface TrackerModel {
 export interface CameraModel extends TrackerModel {
   readonly metadata: ModelMetadata;
   readonly trackSession: TrackSession;
+  /** For a colour camera. */
+  readonly colour: ColourNetworks | undefined;
 }
 
 /** With no file, the one shipped for the sensor, or for a thermal camera. With no sensor, a file for either will do. */
@@ -50,12 +53,18 @@ export async function readCameraModel(file?: string, wanted?: CameraSensor): Pro
 }
 
 /** One model serves any number of detectors on its thread. */
-export async function loadCameraModel(path?: string, sensor?: CameraSensor): Promise<CameraModel> {
+export async function loadCameraModel(
+  path?: string,
+  sensor?: CameraSensor,
+  colourPaths: ColourPaths = {},
+): Promise<CameraModel> {
   const model = await readCameraModel(path, sensor);
+  const colour = model.sensor === 'visible' ? await loadColourNetworks(colourPaths) : undefined;
   const tracker = await startTrackerModel(model, model.sensor);
   const trackSession = await model.session(['motionLogits', 'targetLogits']);
-  const release = async (): Promise<void> => void (await Promise.all([tracker.release(), trackSession.release()]));
-  return { ...tracker, metadata: model.metadata, trackSession, release };
+  const release = async (): Promise<void> =>
+    void (await Promise.all([tracker.release(), trackSession.release(), colour?.release()]));
+  return { ...tracker, metadata: model.metadata, trackSession, colour, release };
 }
 
 export async function startTrackerModel(model: Model, sensor: CameraSensor): Promise<TrackerModel> {

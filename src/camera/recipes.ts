@@ -13,6 +13,8 @@ export interface Recipe {
   readonly searchSeconds: number;
   /** What a track's class draws on. */
   readonly classifyBy: 'frame' | 'history' | 'history-and-motion';
+  /** For a colour camera: the whole-frame detector and the close looks. */
+  readonly useColourNetworks: boolean;
 }
 
 const DSDEM_AS_PUBLISHED: DsdemSettings = {
@@ -43,6 +45,7 @@ const DEFAULT: Recipe = {
   followTracks: true,
   searchSeconds: 0.095,
   classifyBy: 'history-and-motion',
+  useColourNetworks: true,
 };
 const PUBLISHED: Recipe = { ...DEFAULT, saliency: DSDEM_AS_PUBLISHED, followTracks: false, searchSeconds: 0 };
 const BASELINE: Recipe = { ...PUBLISHED, saliency: { method: 'top-hat' }, association: 'nearest' };
@@ -62,6 +65,7 @@ export const RECIPES = {
   'no-camera-motion': { ...DEFAULT, compensateMotion: false },
   'no-track-motion': { ...DEFAULT, classifyBy: 'history' },
   'no-history': { ...DEFAULT, classifyBy: 'frame' },
+  'tracker-alone': { ...DEFAULT, useColourNetworks: false },
 } as const satisfies Record<string, Recipe>;
 
 export function recipeNamed(name = 'default'): Recipe {

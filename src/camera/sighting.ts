@@ -1,13 +1,5 @@
 // Runs the patch network on chosen spots, and measures the blob at each one that it accepts.
-import {
-  areaOf,
-  type Box,
-  centreOf,
-  contains,
-  distanceBetween,
-  intersectionOverUnion,
-  type Point,
-} from '../core/box.js';
+import { type Box, centreOf, distanceBetween, intersectionOverUnion, isPartOf, type Point } from '../core/box.js';
 import type { CameraSensor } from '../core/evidence.js';
 import { clamp, softmax } from '../core/numbers.js';
 import type { Session } from '../nn/model.js';
@@ -47,6 +39,11 @@ export interface Sighting {
   readonly appearance: Float32Array;
   readonly blob: Blob;
 }
+
+/** What any network's sighting has. */
+export type Glimpse = Pick<Sighting, 'timeSeconds' | 'offset' | 'box' | 'presence' | 'classLogits'> & {
+  readonly blob: Pick<Blob, 'centre'>;
+};
 
 /** Under this, a spot is clutter and cannot even keep a track going. */
 const LEAST_PRESENCE = 0.1;
@@ -94,13 +91,11 @@ export function distinctSightings(sightings: readonly Sighting[]): Sighting[] {
     if (twin < 0) kept.push(sighting);
     else if (sighting.presence > kept[twin]!.presence + 0.2) kept[twin] = sighting;
   }
-  const isPartOf = (part: Sighting, whole: Sighting): boolean =>
-    whole.presence > 0.5 && areaOf(whole.box) > 2 * areaOf(part.box) && contains(whole.box, centreOf(part.box));
-  return kept.filter((part) => !kept.some((whole) => isPartOf(part, whole)));
+  return kept.filter((part) => !kept.some((whole) => whole.presence > 0.5 && isPartOf(part.box, whole.box)));
 }
 
 /** A burnt-in mark moves through a panning scene, and a mast through drifting cloud; a target moves in scene and picture both. */
-export function travelBetween(from: Sighting, to: Sighting): number {
+export function travelBetween(from: Glimpse, to: Glimpse): number {
   const inPicture = { x: to.blob.centre.x - from.blob.centre.x, y: to.blob.centre.y - from.blob.centre.y };
   const sceneShift = { x: to.offset.x - from.offset.x, y: to.offset.y - from.offset.y };
   return Math.min(distanceBetween(from.blob.centre, to.blob.centre), distanceBetween(inPicture, sceneShift));

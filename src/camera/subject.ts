@@ -4,9 +4,7 @@ import { CAMERA_CLASSES, type CameraSensor } from '../core/evidence.js';
 import { mean, softmax, sum } from '../core/numbers.js';
 import { levelForBox } from './patch.js';
 import type { Recipe } from './recipes.js';
-import { type Sighting, travelBetween } from './sighting.js';
-import type { Track } from './track.js';
-import { Verdict } from './verdict.js';
+import { type Glimpse, travelBetween } from './sighting.js';
 
 const DRONE = CAMERA_CLASSES.indexOf('drone');
 /** A shorter gap is filled in; in a longer one the target is taken to be hidden. */
@@ -32,21 +30,32 @@ export interface Appearance {
   readonly scores: readonly number[];
 }
 
-export class Subject {
-  readonly verdict: Verdict;
+export interface Trail {
+  /** Oldest first. */
+  readonly sightings: readonly Glimpse[];
+  readonly last: Glimpse;
+}
 
+export interface Judgement {
+  /** The probability that it is no clutter; unknown until there is enough to judge by. */
+  readonly credibility: number | undefined;
+  /** In the order of `CAMERA_CLASSES`, given that it is a target. */
+  readonly classProbabilities: number[];
+}
+
+export class Subject {
   private readonly overBarSince: (number | undefined)[] = [];
-  private readonly first: Sighting;
+  private readonly first: Glimpse;
 
   private hasMoved = false;
   private readonly metBars = new Set<(typeof ALARM_BARS)[number]>();
 
   constructor(
-    readonly track: Track,
+    readonly track: Trail,
+    private readonly verdict: Judgement,
     private readonly classifyBy: Recipe['classifyBy'],
     private readonly sensor: CameraSensor,
   ) {
-    this.verdict = new Verdict(track, classifyBy);
     this.first = track.last;
   }
 
@@ -84,7 +93,7 @@ export class Subject {
     const before = sightings[index];
     const after = before?.timeSeconds === timeSeconds ? before : sightings[index + 1];
     if (!before || !after || after.timeSeconds - before.timeSeconds > BRIDGED_SECONDS) return undefined;
-    const within = (seconds: number): Sighting[] =>
+    const within = (seconds: number): Glimpse[] =>
       sightings.filter((sighting) => Math.abs(sighting.timeSeconds - timeSeconds) <= seconds);
     const presence = mean(within(PRESENCE_SECONDS).map((sighting) => sighting.presence));
     // A credible track that has slid onto clutter loses its score there at once.
@@ -100,7 +109,7 @@ export class Subject {
     return { box, scores: this.classesAt(before).map((probability) => probability * credibility) };
   }
 
-  private classesAt(sighting: Sighting): number[] {
+  private classesAt(sighting: Glimpse): number[] {
     return this.classifyBy === 'frame' ? softmax(sighting.classLogits) : this.verdict.classProbabilities;
   }
 }

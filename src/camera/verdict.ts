@@ -1,10 +1,12 @@
 // What a track is: every look that the patch network had at it, weighed together with how it moves.
 import { CAMERA_CLASSES } from '../core/evidence.js';
-import { sigmoid, softmax } from '../core/numbers.js';
+import { clamp, logit, sigmoid, softmax } from '../core/numbers.js';
 import type { Session } from '../nn/model.js';
 import type { Recipe } from './recipes.js';
+import type { Judgement } from './subject.js';
 import type { Track } from './track.js';
 import { trackFeatures } from './track-features.js';
+import type { Look } from './whole-frame/close-look.js';
 
 export type TrackSession = Session<'motionLogits' | 'targetLogits'>;
 
@@ -17,14 +19,19 @@ const MOTION_WEIGHT = 1;
 /** Motion counts half for a blob of this many pixels: its shape is then clear, and its motion unlike a far target's. */
 const RESOLVED_AREA = 60;
 
+/** With close looks: the weights of the patch network's classes and theirs, and of the log-odds of a target. */
+export const WITH_LOOKS = { appearance: 0.5, motion: 1, look: 0.7, tracked: 0.7, lookPresence: 0.6, bias: -0.5 };
+const SUREST_LOOK = 5;
+
 class FadingMean {
-  private readonly totals = CAMERA_CLASSES.map(() => 0);
+  private readonly totals: number[] = [];
   private weight = 0;
   private timeSeconds = 0;
 
   add(values: ArrayLike<number>, weight: number, timeSeconds: number): void {
     const kept = Math.exp((this.timeSeconds - timeSeconds) / MEMORY_SECONDS);
-    for (const index of this.totals.keys()) this.totals[index] = kept * this.totals[index]! + weight * values[index]!;
+    for (let index = 0; index < values.length; index++)
+      this.totals[index] = kept * (this.totals[index] ?? 0) + weight * values[index]!;
     this.weight = kept * this.weight + weight;
     this.timeSeconds = timeSeconds;
   }
@@ -34,9 +41,11 @@ class FadingMean {
   }
 }
 
-export class Verdict {
-  /** The probability that the track is no clutter; unknown until it is long enough to judge. */
-  credibility: number | undefined;
+export class Verdict implements Judgement {
+  /** By the tracker's own networks alone. */
+  trackedCredibility: number | undefined;
+  /** The classes' logits, then the log-odds of a target. */
+  private looks: FadingMean | undefined;
   private readonly appearance = new FadingMean();
   private readonly motion = new FadingMean();
   private reviewDueSeconds = 0;
@@ -44,16 +53,37 @@ export class Verdict {
   constructor(
     private readonly track: Track,
     private readonly classifyBy: Recipe['classifyBy'],
+    private readonly awaitsLook: boolean,
   ) {}
 
-  /** In the order of `CAMERA_CLASSES`, given that it is a target. */
+  get credibility(): number | undefined {
+    if (!this.looks || this.trackedCredibility === undefined)
+      return this.awaitsLook ? undefined : this.trackedCredibility;
+    const { bias, tracked, lookPresence } = WITH_LOOKS;
+    return sigmoid(
+      bias + tracked * logit(this.trackedCredibility) + lookPresence * this.looks.at(CAMERA_CLASSES.length),
+    );
+  }
+
   get classProbabilities(): number[] {
     const motionWeight =
       this.classifyBy === 'history-and-motion' ? MOTION_WEIGHT / (1 + this.track.last.blob.area / RESOLVED_AREA) : 0;
+    const { looks } = this;
     return softmax(
-      CAMERA_CLASSES.map(
-        (_, index) => APPEARANCE_WEIGHT * this.appearance.at(index) + motionWeight * this.motion.at(index),
-      ),
+      CAMERA_CLASSES.map((_, index) => {
+        const [appearance, motion] = [this.appearance.at(index), motionWeight * this.motion.at(index)];
+        if (!looks) return APPEARANCE_WEIGHT * appearance + motion;
+        return WITH_LOOKS.appearance * appearance + WITH_LOOKS.motion * motion + WITH_LOOKS.look * looks.at(index);
+      }),
+    );
+  }
+
+  addLook({ classLogits, presence }: Look, timeSeconds: number): void {
+    this.looks ??= new FadingMean();
+    this.looks.add(
+      [...classLogits, clamp(logit(presence), -SUREST_LOOK, SUREST_LOOK)],
+      this.track.last.presence,
+      timeSeconds,
     );
   }
 
@@ -70,6 +100,6 @@ export class Verdict {
       credibility: Float32Array.from(features.credibility),
     });
     this.motion.add(motionLogits, features.seconds ** 2, timeSeconds);
-    this.credibility = sigmoid(targetLogits[0]!);
+    this.trackedCredibility = sigmoid(targetLogits[0]!);
   }
 }

@@ -42,3 +42,8 @@ export function intersectionOverUnion(a: Box, b: Box): number {
   const shared = areaOf(intersect(a, b));
   return shared === 0 ? 0 : shared / (areaOf(a) + areaOf(b) - shared);
 }
+
+/** Whether a box lies on one of more than twice its area. */
+export function isPartOf(part: Box, whole: Box): boolean {
+  return areaOf(whole) > 2 * areaOf(part) && contains(whole, centreOf(part));
+}

@@ -17,3 +17,17 @@ export interface Frame {
   /** From a colour camera, beside 8-bit pixels. Without it the picture is grey. */
   readonly chroma?: Chroma | undefined;
 }
+
+/** For keeping a frame past its source's next one. */
+export function copyOf({ pixels, chroma, ...frame }: Frame): Frame {
+  const copy = (plane: Uint8Array): Uint8Array => new Uint8Array(plane);
+  return {
+    ...frame,
+    pixels: pixels instanceof Uint8Array ? copy(pixels) : pixels.slice(),
+    chroma: chroma && { blue: copy(chroma.blue), red: copy(chroma.red) },
+  };
+}
+
+export function bytesOf({ pixels, chroma }: Frame): number {
+  return pixels.byteLength + 2 * (chroma?.blue.length ?? 0);
+}

@@ -39,7 +39,7 @@ export async function* runCamera(frames: Frames, model: CameraModel, settings: D
   } catch (error) {
     broken = { error };
   } finally {
-    rest = detector.finish();
+    rest = await detector.finish();
   }
   yield { ...rest, timeSeconds };
   if (broken) throw broken.error;

@@ -4,11 +4,21 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { type Model, readModel } from '../../nn/model.js';
-import { LOOK_PREPROCESSING } from './close-look.js';
+import { LOOK_PREPROCESSING, type LookSession } from './close-look.js';
 import { DESIGNS, type Design, isSideFor } from './design.js';
+import { Finder } from './finder.js';
 
 export const COLOUR_NETWORKS = ['whole-frame', 'close-look', 'classifier'] as const;
 export type ColourNetwork = (typeof COLOUR_NETWORKS)[number];
+
+/** Files to use instead of the shipped ones. */
+export type ColourPaths = Partial<Record<'whole-frame' | 'close-look', string>>;
+
+export interface ColourNetworks {
+  readonly finder: Finder;
+  readonly lookSession: LookSession;
+  release(): Promise<void>;
+}
 
 export interface ColourModel extends Model {
   readonly design: Design;
@@ -45,4 +55,17 @@ export async function readColourModel(kind: ColourNetwork, path = shippedColourM
     );
   }
   return Object.assign(model, { design });
+}
+
+export async function loadColourNetworks(paths: ColourPaths): Promise<ColourNetworks> {
+  const [frames, looks] = await Promise.all([
+    readColourModel('whole-frame', paths['whole-frame']),
+    readColourModel('close-look', paths['close-look']),
+  ]);
+  const [finder, lookSession] = await Promise.all([Finder.start(frames), looks.session(['classLogits', 'boxes'])]);
+  return {
+    finder,
+    lookSession,
+    release: async () => void (await Promise.all([finder.release(), lookSession.release()])),
+  };
 }

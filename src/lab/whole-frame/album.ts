@@ -1,7 +1,7 @@
 // The labelled pictures that the colour networks train on, held in memory up to a budget.
 import { ColourPicture } from '../../camera/whole-frame/colour-picture.js';
 import type { Box } from '../../core/box.js';
-import type { Frame } from '../../core/frame.js';
+import { bytesOf, copyOf, type Frame } from '../../core/frame.js';
 import { sum } from '../../core/numbers.js';
 import type { Clip } from '../camera/labelled-frames.js';
 import type { Label } from '../datasets/recording.js';
@@ -54,17 +54,4 @@ export async function loadAlbum(clips: readonly Clip[], onProgress: (done: numbe
     album[!hasTargets ? 'backgrounds' : videos.has(clip) ? 'videos' : 'photos'].push(shots);
   }
   return album;
-}
-
-function copyOf({ pixels, chroma, ...frame }: Frame): Frame {
-  const copy = (plane: Uint8Array): Uint8Array => new Uint8Array(plane);
-  return {
-    ...frame,
-    pixels: pixels instanceof Uint8Array ? copy(pixels) : pixels.slice(),
-    chroma: chroma && { blue: copy(chroma.blue), red: copy(chroma.red) },
-  };
-}
-
-function bytesOf({ pixels, chroma }: Frame): number {
-  return pixels.byteLength + 2 * (chroma?.blue.length ?? 0);
 }
