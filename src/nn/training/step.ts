@@ -1,5 +1,6 @@
 import type { ModelProto } from 'onnx-buf';
 import type { Tensor } from 'onnxruntime-node';
+import { InputError } from '../../core/errors.js';
 import { Random } from '../../core/random.js';
 import { encode } from '../encode.js';
 import { assertRank, type Graph, sizeOf, type Value, type Weights } from '../graph.js';
@@ -66,7 +67,11 @@ export async function compileStep(
   const fetches = { '%results': tensor(packed, packedData) };
 
   const model = encode(graph, { '%results': packed }, new Map([...weights].filter(([name]) => graph.isFrozen(name))));
-  const session = await startSession(model, threads, device);
+  const session = await startSession(model, threads, device).catch((error: Error) => {
+    throw device === 'gpu'
+      ? new InputError(`found no graphics card to train on (${error.message.split('\n')[0]})`)
+      : error;
+  });
   const masks = graph.dropoutMasks.map(({ mask, rate }) => ({
     mask,
     rate,
