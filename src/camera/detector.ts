@@ -1,5 +1,5 @@
 // The camera detector: timed frames in; detections, drone evidence and health out. It has no I/O and no clock.
-import { type Box, isPartOf } from '../core/box.js';
+import { areaOf, type Box, intersect, isPartOf } from '../core/box.js';
 import { InputError } from '../core/errors.js';
 import {
   CAMERA_CLASSES,
@@ -17,7 +17,7 @@ import type { View } from './scene.js';
 import { type Appearance, Subject, type Trail } from './subject.js';
 import type { Track } from './track.js';
 import { Tracker } from './tracker.js';
-import { Verdict } from './verdict.js';
+import { Verdict, WITH_LOOKS } from './verdict.js';
 import { ColourPicture } from './whole-frame/colour-picture.js';
 import { ColourSight, type Followed } from './whole-frame/colour-sight.js';
 import type { ColourNetworks } from './whole-frame/model.js';
@@ -190,7 +190,10 @@ export class CameraDetector {
       return appearance ? { ...appearance, identity } : [];
     });
     const near = shown.filter(({ identity }) => identity.track instanceof NearTrack);
-    const far = shown.filter((one) => !near.includes(one));
+    const far = shown.filter(
+      (one) =>
+        !near.includes(one) && !(this.colour && shown.some((other) => !near.includes(other) && outshines(other, one))),
+    );
     const isCredible = ({ scores }: Appearance): boolean => sum(scores) > DEFAULT_MIN_SCORE;
     const wholes = near.filter((one) => !far.some((other) => isCredible(other) && isSameObject(one.box, other.box)));
     return [
@@ -227,4 +230,10 @@ export class CameraDetector {
     if (!this.numbers.has(identity)) this.numbers.set(identity, ++this.numbered);
     return this.numbers.get(identity)!;
   }
+}
+
+function outshines(other: Appearance, one: Appearance): boolean {
+  const shared = areaOf(intersect(other.box, one.box)) / Math.min(areaOf(other.box), areaOf(one.box));
+  const isLarge = Math.max(one.box.width, one.box.height, other.box.width, other.box.height) > WITH_LOOKS.least;
+  return sum(other.scores) > sum(one.scores) && shared > (isLarge ? WITH_LOOKS.overlap : 0.7);
 }

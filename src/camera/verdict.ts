@@ -20,7 +20,17 @@ const MOTION_WEIGHT = 1;
 const RESOLVED_AREA = 60;
 
 /** With close looks: the weights of the patch network's classes and theirs, and of the log-odds of a target. */
-export const WITH_LOOKS = { appearance: 0.5, motion: 1, look: 0.7, tracked: 0.7, lookPresence: 0.6, bias: -0.5 };
+export const WITH_LOOKS = {
+  appearance: 0.5,
+  motion: 1,
+  look: 0.7,
+  tracked: 0.8,
+  lookPresence: 0.7,
+  bias: -2.5,
+  memory: 1,
+  overlap: 0.15,
+  least: 40,
+};
 const SUREST_LOOK = 5;
 
 class FadingMean {
@@ -28,8 +38,10 @@ class FadingMean {
   private weight = 0;
   private timeSeconds = 0;
 
+  constructor(private readonly memorySeconds = MEMORY_SECONDS) {}
+
   add(values: ArrayLike<number>, weight: number, timeSeconds: number): void {
-    const kept = Math.exp((this.timeSeconds - timeSeconds) / MEMORY_SECONDS);
+    const kept = Math.exp((this.timeSeconds - timeSeconds) / this.memorySeconds);
     for (let index = 0; index < values.length; index++)
       this.totals[index] = kept * (this.totals[index] ?? 0) + weight * values[index]!;
     this.weight = kept * this.weight + weight;
@@ -44,8 +56,7 @@ class FadingMean {
 export class Verdict implements Judgement {
   /** By the tracker's own networks alone. */
   trackedCredibility: number | undefined;
-  /** The classes' logits, then the log-odds of a target. */
-  private looks: FadingMean | undefined;
+  private looks: Record<'classes' | 'presence', FadingMean> | undefined;
   private readonly appearance = new FadingMean();
   private readonly motion = new FadingMean();
   private reviewDueSeconds = 0;
@@ -60,9 +71,7 @@ export class Verdict implements Judgement {
     if (!this.looks || this.trackedCredibility === undefined)
       return this.awaitsLook ? undefined : this.trackedCredibility;
     const { bias, tracked, lookPresence } = WITH_LOOKS;
-    return sigmoid(
-      bias + tracked * logit(this.trackedCredibility) + lookPresence * this.looks.at(CAMERA_CLASSES.length),
-    );
+    return sigmoid(bias + tracked * logit(this.trackedCredibility) + lookPresence * this.looks.presence.at(0));
   }
 
   get classProbabilities(): number[] {
@@ -73,18 +82,17 @@ export class Verdict implements Judgement {
       CAMERA_CLASSES.map((_, index) => {
         const [appearance, motion] = [this.appearance.at(index), motionWeight * this.motion.at(index)];
         if (!looks) return APPEARANCE_WEIGHT * appearance + motion;
-        return WITH_LOOKS.appearance * appearance + WITH_LOOKS.motion * motion + WITH_LOOKS.look * looks.at(index);
+        return (
+          WITH_LOOKS.appearance * appearance + WITH_LOOKS.motion * motion + WITH_LOOKS.look * looks.classes.at(index)
+        );
       }),
     );
   }
 
   addLook({ classLogits, presence }: Look, timeSeconds: number): void {
-    this.looks ??= new FadingMean();
-    this.looks.add(
-      [...classLogits, clamp(logit(presence), -SUREST_LOOK, SUREST_LOOK)],
-      this.track.last.presence,
-      timeSeconds,
-    );
+    this.looks ??= { classes: new FadingMean(), presence: new FadingMean(WITH_LOOKS.memory) };
+    this.looks.classes.add(classLogits, presence, timeSeconds);
+    this.looks.presence.add([clamp(logit(presence), -SUREST_LOOK, SUREST_LOOK)], 1, timeSeconds);
   }
 
   /** Call once for each new sighting of the track. */

@@ -6,7 +6,16 @@ import { RECIPES } from '../../camera/recipes.js';
 import { Scene } from '../../camera/scene.js';
 import { LOOK_SIDE, normaliseLook, regionFor } from '../../camera/whole-frame/close-look.js';
 import { windowOn } from '../../camera/whole-frame/colour-picture.js';
-import { areaOf, type Box, boxAround, centreOf, intersect, type Point } from '../../core/box.js';
+import {
+  areaOf,
+  type Box,
+  boxAround,
+  centreOf,
+  contains,
+  distanceBetween,
+  intersect,
+  type Point,
+} from '../../core/box.js';
 import { CAMERA_CLASSES, type CameraClass } from '../../core/evidence.js';
 import type { Random } from '../../core/random.js';
 import { Mipmap } from '../../dsp/mipmap.js';
@@ -20,6 +29,7 @@ import { pickKind } from './scenes.js';
 const SHARE_PASTED = 0.5;
 const SHARE_PHOTOS = 0.25;
 const SHARE_THINGS = 0.15;
+const SHARE_NEAR_MISSES = 0.22;
 const BACKDROP_SHARES = { photos: 0.15, videos: 0.5, backgrounds: 0.35 } as const;
 const CLUTTER_SHARES = { photos: 0.2, videos: 0.3, backgrounds: 0.5 } as const;
 const CANDIDATES_PER_MEGAPIXEL = 100;
@@ -77,7 +87,7 @@ export class LookMaker {
   clutter(random: Random, out: Float32Array): LookExample {
     const isPasted = this.stickers.hasThings && random.chance(SHARE_THINGS) && this.pasted(random, undefined, out);
     if (!isPasted) {
-      const { shot, box } = this.anyClutter(random);
+      const { shot, box } = (random.chance(SHARE_NEAR_MISSES) && this.nearMiss(random)) || this.anyClutter(random);
       finish(random, crop(random, shot, box).painting, out, box);
     }
     return { classIndex: CLUTTER };
@@ -87,12 +97,7 @@ export class LookMaker {
     const shots = random.pick(this.album[pickKind(random, this.album, CLUTTER_SHARES)]);
     // Clutter changes little within a recording, and each frame that is searched takes time.
     const shot = shots[random.integer(shots.length) & ~3]!;
-    if (!this.candidates.has(shot))
-      this.candidates.set(
-        shot,
-        candidatesIn(shot).filter((box) => isEmpty(shot, box)),
-      );
-    const candidates = this.candidates.get(shot)!;
+    const candidates = this.candidatesOf(shot).filter((box) => isEmpty(shot, box));
     if (candidates.length > 0 && random.chance(0.85))
       return { shot, box: candidates[Math.floor(candidates.length * random.uniform() ** 1.5)]! };
     return (
@@ -101,6 +106,30 @@ export class LookMaker {
         box: BEYOND_THE_CORNER,
       }
     );
+  }
+
+  /** Beside a target, or on its vapour trail, where a second track would otherwise live on. */
+  private nearMiss(random: Random): Clutter | undefined {
+    const shots = this.album.videos.length > 0 ? random.pick(this.album.videos) : [];
+    const shot = shots[random.integer(shots.length) & ~3];
+    if (!shot || shot.labels.length === 0) return undefined;
+    const { box: target } = random.pick(shot.labels);
+    const [centre, length] = [centreOf(target), Math.max(target.width, target.height)];
+    const isOffTarget = (point: Point): boolean =>
+      shot.labels.every(({ box }) => !contains(boxAround(centreOf(box), 1.2 * box.width, 1.2 * box.height), point));
+    const [radians, distance] = [random.uniform(0, 2 * Math.PI), length * random.uniform(0.6, 1.3)];
+    const beside = { x: centre.x + distance * Math.cos(radians), y: centre.y + distance * Math.sin(radians) };
+    const peaks = this.candidatesOf(shot)
+      .map(centreOf)
+      .filter((peak) => distanceBetween(peak, centre) < 4 * length);
+    const places = [beside, ...peaks].filter(isOffTarget);
+    const side = length * random.logUniform(0.7, 1.6);
+    return places.length > 0 ? { shot, box: boxAround(random.pick(places), side, side) } : undefined;
+  }
+
+  private candidatesOf(shot: Shot): Box[] {
+    if (!this.candidates.has(shot)) this.candidates.set(shot, candidatesIn(shot));
+    return this.candidates.get(shot)!;
   }
 
   private emptyPlace(random: Random, shot: Shot, side: number): Clutter | undefined {

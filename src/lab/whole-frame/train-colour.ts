@@ -33,8 +33,8 @@ interface ColourRecipe {
 }
 
 export const COLOUR_RECIPES = {
-  'whole-frame': { kind: 'whole-frame', design: 'default', backbone: B0, steps: 6000, batchSize: 12, frozenStages: 3 },
-  'close-look': { kind: 'close-look', design: 'default', backbone: B0, steps: 6000, batchSize: 48, frozenStages: 2 },
+  'whole-frame': { kind: 'whole-frame', design: 'default', backbone: B0, steps: 5000, batchSize: 8, frozenStages: 4 },
+  'close-look': { kind: 'close-look', design: 'default', backbone: B0, steps: 5000, batchSize: 48, frozenStages: 2 },
   efficientdet: { kind: 'whole-frame', design: 'published', backbone: B1, steps: 4000, batchSize: 8, frozenStages: 0 },
   efficientnet: { kind: 'classifier', design: 'published', backbone: B1, steps: 2000, batchSize: 16, frozenStages: 0 },
 } as const satisfies Record<string, ColourRecipe>;
