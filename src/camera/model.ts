@@ -5,7 +5,8 @@ import { CAMERA_CLASSES, CAMERA_SENSORS, type CameraSensor } from '../core/evide
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
 import type { StreamSession } from './association.js';
 import { preprocessingFor } from './patch.js';
-import type { PatchSession } from './sighting.js';
+import { SENSOR_TRAITS } from './sensors.js';
+import type { Inspector } from './sighting.js';
 import type { TrackSession } from './verdict.js';
 
 export function shippedCameraModel(sensor: CameraSensor): string {
@@ -19,9 +20,7 @@ export interface StoredCameraModel extends Model {
 }
 
 /** The networks that turn frames into tracks. */
-export interface TrackerModel {
-  readonly sensor: CameraSensor;
-  readonly patchSession: PatchSession;
+export interface TrackerModel extends Inspector {
   /** Loaded when two tracks first compete for a sighting. */
   readonly streamSession: () => Promise<StreamSession>;
   release(): Promise<void>;
@@ -55,7 +54,8 @@ export async function loadCameraModel(path?: string, sensor?: CameraSensor): Pro
   const tracker = await startTrackerModel(model, model.sensor);
   const trackSession = await model.session(['motionLogits', 'targetLogits']);
   const release = async (): Promise<void> => void (await Promise.all([tracker.release(), trackSession.release()]));
-  return { ...tracker, metadata: model.metadata, trackSession, release };
+  const { clutterLogOdds } = SENSOR_TRAITS[model.sensor];
+  return { ...tracker, clutterLogOdds, metadata: model.metadata, trackSession, release };
 }
 
 export async function startTrackerModel(model: Model, sensor: CameraSensor): Promise<TrackerModel> {
@@ -64,6 +64,7 @@ export async function startTrackerModel(model: Model, sensor: CameraSensor): Pro
   return {
     sensor,
     patchSession,
+    clutterLogOdds: 0,
     streamSession: () => (stream ??= model.session(['trajectoryCodes', 'measurementCodes'])),
     async release(): Promise<void> {
       for (const session of [patchSession, await stream]) await session?.release();

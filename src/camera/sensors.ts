@@ -13,6 +13,8 @@ export interface SensorTraits {
   readonly levelsUnderPeak: number;
   /** Multiplies the number of candidates, and of looks at them. */
   readonly effort: number;
+  /** Added to the patch network's log-odds of clutter, which is commoner in the field than in its training batches. */
+  readonly clutterLogOdds: number;
 }
 
 export const SENSOR_TRAITS: Readonly<Record<CameraSensor, SensorTraits>> = {
@@ -23,6 +25,7 @@ export const SENSOR_TRAITS: Readonly<Record<CameraSensor, SensorTraits>> = {
     boxMarginPixels: 0,
     levelsUnderPeak: 1,
     effort: 1,
+    clutterLogOdds: 0,
   },
   visible: {
     hasPolarity: false,
@@ -31,5 +34,6 @@ export const SENSOR_TRAITS: Readonly<Record<CameraSensor, SensorTraits>> = {
     boxMarginPixels: 18,
     levelsUnderPeak: 2,
     effort: 2,
+    clutterLogOdds: 2,
   },
 };

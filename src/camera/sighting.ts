@@ -19,7 +19,15 @@ import { SENSOR_TRAITS } from './sensors.js';
 
 export type PatchSession = Session<'classLogits' | 'boxes' | 'appearances'>;
 
-/** The part that of a target that stands out, by its moments. In full-size pixels. */
+/** What it takes to look at a spot. */
+export interface Inspector {
+  readonly sensor: CameraSensor;
+  readonly patchSession: PatchSession;
+  /** See `SensorTraits`. Training adds none, so that it meets more false tracks to learn from. */
+  readonly clutterLogOdds: number;
+}
+
+/** The part of a target that stands out, by its moments. In full-size pixels. */
 export interface Blob {
   readonly centre: Point;
   /** Its brightness summed over its area, with 1 for a pixel at its peak. */
@@ -53,7 +61,7 @@ const LEAST_PRESENCE = 0.1;
 
 /** One answer for each spot: `undefined` for clutter. */
 export async function inspect(
-  { patchSession, sensor }: { readonly patchSession: PatchSession; readonly sensor: CameraSensor },
+  { patchSession, sensor, clutterLogOdds }: Inspector,
   views: Views,
   spots: readonly Spot[],
 ): Promise<(Sighting | undefined)[]> {
@@ -67,6 +75,7 @@ export async function inspect(
   const { timeSeconds, offset } = views.current;
   return spots.map((spot, row) => {
     const logits = Array.from(rowOf(classLogits, row, PATCH_CLASSES));
+    logits[CLUTTER]! += clutterLogOdds;
     const presence = 1 - softmax(logits)[CLUTTER]!;
     if (presence < LEAST_PRESENCE) return undefined;
     const box = decodeBox(rowOf(boxes, row, 4), spot);

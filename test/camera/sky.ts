@@ -12,8 +12,8 @@ export const sky = (flights, changes = {}) => [
   ...simulateSky({ width: 320, height: 256, frameRateHz: 30, seconds: 4, seed: 5, flights, ...changes }),
 ];
 
-export async function watch(frames, options = {}) {
-  const detector = new CameraDetector(model, options);
+export async function watch(frames, options = {}, weights = model) {
+  const detector = new CameraDetector(weights, options);
   const engine = new IncidentEngine();
   const found = { detections: [], incidents: [], health: [], longestWaitSeconds: 0 };
   let seenSeconds = 0;

@@ -40,7 +40,7 @@ export const PROFILES: Readonly<Record<CameraSensor, TrainingProfile>> = {
     isTrackedOnce: false,
   },
   visible: {
-    steps: 20_000,
+    steps: 16_000,
     spacingSeconds: 0.16,
     budgetBytes: 3.6e9,
     candidates: 64,
