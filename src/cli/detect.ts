@@ -4,9 +4,8 @@ import { DEFAULT_MIN_SCORE, type Sensor } from '../core/evidence.js';
 import { FUSION_RECIPES, type FusionSettings } from '../fusion/decisions.js';
 import type { Scene } from '../pipeline/index.js';
 import { SCENE_SENSORS, type SceneSensor } from '../pipeline/scene-files.js';
-import { parseCount, parsePositive, parseScore, parseSeconds } from './option-parsers.js';
-
-const SENSORS: readonly Sensor[] = ['thermal', 'visible', 'audio', 'rf'];
+import type { IqOptions } from '../sources/iq/index.js';
+import { parseCount, parseHertz, parsePositive, parseScore, parseSeconds } from './option-parsers.js';
 
 interface Flags
   extends Partial<Record<Sensor, string>>,
@@ -20,24 +19,28 @@ interface Flags
   readonly recipe?: string;
   readonly frameRate?: number;
   readonly jobs?: number;
+  readonly rfFormat?: string;
+  readonly rate?: number;
+  readonly frequency?: number;
+  readonly csvReading?: IqOptions['csvReading'];
 }
 
 export function registerDetect(program: Command): void {
   const command = program
     .command('detect')
     .description('find drones in recordings')
-    .argument('[files...]', 'videos, sound files, photos, folders of numbered frames, or folders of any of these')
+    .argument(
+      '[files...]',
+      'videos, sound files, photos, radio recordings (- for I/Q on standard input), folders of numbered frames, or folders of any of these',
+    )
     .addOption(
-      new Option('--sensor <kind>', 'what made the files (default: worked out from the content)').choices(SENSORS),
+      new Option('--sensor <kind>', 'what made the files (default: worked out from the content)').choices(
+        SCENE_SENSORS,
+      ),
     );
-  for (const sensor of SENSORS) {
+  for (const sensor of SCENE_SENSORS) {
     const option = new Option(`--${sensor} <file>`, `the ${sensor} recording of one scene`);
-    command.addOption(
-      option
-        .conflicts('sensor')
-        .argParser(onlyOnce(sensor))
-        .hideHelp(!SCENE_SENSORS.some((each) => each === sensor)),
-    );
+    command.addOption(option.conflicts('sensor').argParser(onlyOnce(sensor)));
   }
   for (const sensor of SCENE_SENSORS) {
     command.option(
@@ -49,7 +52,7 @@ export function registerDetect(program: Command): void {
   command
     .option('--json', 'print JSON Lines instead of a summary')
     .option('--min-score <score>', `lowest score of a printed detection (default: ${DEFAULT_MIN_SCORE})`, parseScore)
-    .option('--out <folder>', 'write annotated video, MOTChallenge and COCO results, and an HTML report')
+    .option('--out <folder>', 'write annotated video, MOTChallenge, COCO and SigMF results, and an HTML report')
     .option('--no-soundtrack', "leave a video's own sound unheard")
     .addOption(new Option('--fusion <name>', 'how sound and pictures are weighed together').choices(FUSION_RECIPES))
     .option('--gamma <weight>', "the camera's weight in the published fusion (default: 0.6)", parseScore)
@@ -60,6 +63,15 @@ export function registerDetect(program: Command): void {
     )
     .option('--recipe <name>', 'use a named configuration of the camera detector')
     .option('--frame-rate <hz>', 'frames a second in a sequence of stills (default: 30)', parsePositive)
+    .option('--rf-format <type>', 'the sample type of headerless I/Q, such as ci8, cu8, ci16_le or cf32_le')
+    .option('--rate <hz>', 'its samples a second, such as 20e6', parseHertz)
+    .option('--frequency <hz>', 'where its receiver was tuned, such as 2437e6', parseHertz)
+    .addOption(
+      new Option('--csv-reading <name>', 'DroneRF CSV as I and Q in turn (default), or as real samples').choices([
+        'iq',
+        'real',
+      ]),
+    )
     .option('--jobs <count>', 'recordings read at once (default: one for each core)', parseCount)
     .action(async (files: string[], flags: Flags) => {
       const { inputs, sensor } = chooseInputs(files, flags);
@@ -76,7 +88,13 @@ export function registerDetect(program: Command): void {
         gamma,
       } = flags;
       const offsets = Object.fromEntries(SCENE_SENSORS.map((each) => [`${each}OffsetSeconds`, flags[`${each}Offset`]]));
-      const settings = { sensor, minScore, modelPath, recipe, frameRateHz, soundtrack, fusion, gamma, ...offsets };
+      const iq = {
+        format: flags.rfFormat,
+        rateHz: flags.rate,
+        centreHz: flags.frequency,
+        csvReading: flags.csvReading,
+      };
+      const settings = { sensor, minScore, modelPath, recipe, frameRateHz, soundtrack, fusion, gamma, iq, ...offsets };
       await (await import('./print-detections.js')).printDetections(inputs, { ...settings, json, out, jobs });
     });
 }
@@ -93,7 +111,7 @@ function chooseInputs(
   files: readonly string[],
   flags: Flags,
 ): { inputs: readonly string[] | Scene; sensor: Sensor | undefined } {
-  const given = SENSORS.filter((each) => flags[each] !== undefined);
+  const given = SCENE_SENSORS.filter((each) => flags[each] !== undefined);
   const [sensor] = given;
   if (!sensor) {
     if (files.length === 0) throw new InputError('name a recording, as in: lapwing detect flight.mp4');

@@ -3,8 +3,9 @@ import type { DatasetOptions } from '../lab/datasets/index.js';
 import { addDatasetOptions } from './dataset-options.js';
 import { parseCount, parseScore } from './option-parsers.js';
 import { addPictureCache } from './published-radio.js';
+import { addRadioEvaluationOptions, type SimulatedRadioFlags } from './simulated-radio.js';
 
-export interface EvaluateFlags extends DatasetOptions {
+export interface EvaluateFlags extends DatasetOptions, SimulatedRadioFlags {
   readonly pairWith?: string;
   readonly soundModel?: string;
   readonly gamma?: number[];
@@ -22,7 +23,7 @@ export function registerEvaluate(program: Command): void {
     .description('measure the detector on labelled recordings')
     .argument(
       '<dataset>',
-      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, folders of sound by class, DroneRF or DroneRFa',
+      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, folders of sound by class, DroneRF or DroneRFa; or "rf" for simulated radio',
     );
   addDatasetOptions(command)
     .option('--drone-free', 'the folder holds unlabelled pictures or videos with no drone: count false alarms')
@@ -40,4 +41,5 @@ export function registerEvaluate(program: Command): void {
       (await import('./run-evaluation.js')).runEvaluation(dataset, flags),
     );
   addPictureCache(command);
+  addRadioEvaluationOptions(command);
 }

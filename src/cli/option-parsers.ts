@@ -12,6 +12,8 @@ function numberParser(accepts: (value: number) => boolean, expected: string): (t
 
 export const parseScore = numberParser((value) => value >= 0 && value <= 1, 'a number from 0 to 1');
 export const parseSeconds = numberParser(() => true, 'a number of seconds');
+export const parseDecibels = numberParser(() => true, 'a number of decibels');
 export const parsePositive = numberParser((value) => value > 0, 'a number above 0');
+export const parseHertz = numberParser((value) => value >= 0, 'a number of hertz, such as 2437e6');
 export const parseCount = numberParser((value) => Number.isSafeInteger(value) && value > 0, 'a whole number above 0');
 export const parseWholeNumber = numberParser((value) => Number.isSafeInteger(value) && value >= 0, 'a whole number');

@@ -3,11 +3,12 @@ import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { type BatchOptions, type BatchRecord, detectAll, type Progress, type Scene } from '../pipeline/index.js';
 import { modelPathsOf } from '../pipeline/models.js';
+import { distinctRecordings, findRecordings } from '../pipeline/recognition.js';
 import { filesOf, SCENE_SENSORS } from '../pipeline/scene-files.js';
-import { findRecordings } from '../sources/files.js';
 import { interruptibly } from './interruption.js';
 import { jsonLine } from './json-lines.js';
 import { ProgressLine, printable } from './progress-line.js';
+import { unusedRadioFlags } from './radio-text.js';
 import { assumptionsOf, describeOutcomes, type Outcome } from './summary-text.js';
 
 export interface PrintOptions extends Omit<BatchOptions, 'signal' | 'onProgress'> {
@@ -24,7 +25,7 @@ export async function printDetections(
   const isScene = !('length' in given);
   const sources = isScene
     ? [filesOf(given)[0]!.path]
-    : [...new Set((await Promise.all(given.map((path) => findRecordings(path)))).flat())];
+    : distinctRecordings((await Promise.all(given.map((path) => findRecordings(path, options)))).flat());
   const outcomes = new Map(sources.map((source): [string, Outcome] => [source, { source, incidents: [] }]));
   const assumptions = new Set<string>();
   const progressLine = new ProgressLine();
@@ -68,26 +69,34 @@ export async function printDetections(
     } finally {
       progressLine.clear();
     }
-    for (const message of await unusedModels([...outcomes.values()], options)) warn(message);
+    for (const message of await unusedOptions([...outcomes.values()], options)) warn(message);
     const text = json ? '' : describeOutcomes([...outcomes.values()]);
     if (text) await print(text);
   });
 }
 
-async function unusedModels(outcomes: readonly Outcome[], options: BatchOptions): Promise<string[]> {
+async function unusedOptions(outcomes: readonly Outcome[], options: BatchOptions): Promise<string[]> {
   const read = outcomes.flatMap(({ summary }) => summary ?? []);
   if (read.length === 0) return [];
   const paths = await modelPathsOf(options);
   // A recording that broke off may have used the model.
   const where = read.length < outcomes.length ? ' on the recordings that were read to their end' : '';
   const used = new Set(
-    read.flatMap(({ cameras, sound }) => [...cameras.map(({ sensor }) => sensor), sound && 'audio']),
+    read.flatMap(({ cameras, sound, radio }) => [
+      ...cameras.map(({ sensor }) => sensor),
+      sound && 'audio',
+      radio && 'rf',
+    ]),
   );
-  return SCENE_SENSORS.filter((sensor) => paths[sensor] && !used.has(sensor)).map((sensor) => {
+  const models = SCENE_SENSORS.filter((sensor) => paths[sensor] && !used.has(sensor)).map((sensor) => {
     const reason =
-      sensor === 'audio' ? 'sound and none was read' : `a ${sensor} camera and no ${sensor} pictures were read`;
+      sensor === 'audio' || sensor === 'rf'
+        ? `${sensor === 'rf' ? 'radio' : 'sound'} and none was read`
+        : `a ${sensor} camera and no ${sensor} pictures were read`;
     return `${paths[sensor]}: not used${where}, because it is for ${reason}`;
   });
+  const radios = read.flatMap(({ radio }) => radio ?? []);
+  return where ? models : [...models, ...unusedRadioFlags(radios, options.iq)];
 }
 
 function describeProgress({ source, stage, readSeconds, durationSeconds }: Progress): string {

@@ -18,10 +18,14 @@ import { loadCameraDataset } from './camera-dataset.js';
 import type { EvaluateFlags } from './evaluate.js';
 import { interruptibly } from './interruption.js';
 import { ProgressLine, printable } from './progress-line.js';
+import { meansSimulatedRadio } from './simulated-radio.js';
 
 export async function runEvaluation(dataset: string, flags: EvaluateFlags): Promise<void> {
   if (flags.pairWith === undefined && (flags.gamma || flags.soundModel)) {
     throw new InputError('--gamma and --sound-model go with --pair-with');
+  }
+  if (meansSimulatedRadio([dataset], flags)) {
+    return (await import('./run-simulated-radio.js')).evaluateOnSimulatedRadio(flags);
   }
   if (!flags.sensor && !flags.droneFree && holdsRadio(dataset)) {
     return (await import('./run-published-radio.js')).evaluatePublishedRadio(dataset, flags);

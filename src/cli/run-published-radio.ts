@@ -3,12 +3,11 @@ import { chooseForTraining } from '../lab/datasets/training-part.js';
 import { jsonWithNulls } from '../lab/evaluation/result-files.js';
 import * as radio from '../lab/radio/published/index.js';
 import { describeTask } from '../lab/radio/published/scores.js';
-import type { PoolOptions } from '../lab/radio/published/worker-pool.js';
 import { readModel } from '../nn/model.js';
 import type { EvaluateFlags } from './evaluate.js';
-import { interruptibly } from './interruption.js';
-import { ProgressLine, printable } from './progress-line.js';
+import { printable } from './progress-line.js';
 import type { TrainFlags } from './train.js';
+import { watched } from './watching.js';
 
 /** Checks the datasets at once, and gives the function that trains on them. */
 export function publishedRadioTrainer(
@@ -52,10 +51,4 @@ export async function evaluatePublishedRadio(dataset: string, flags: EvaluateFla
 export async function simulateDroneRf(folder: string, flags: radio.SimulatedDatasetOptions): Promise<void> {
   const count = await watched((watching) => radio.writeSimulatedDataset(folder, { ...flags, ...watching }));
   console.log(printable(`Wrote ${count} simulated recordings to ${folder}.`));
-}
-
-function watched<T>(work: (watching: PoolOptions) => Promise<T>): Promise<T> {
-  const line = new ProgressLine();
-  const onProgress: PoolOptions['onProgress'] = ({ stage, done, total }) => line.show(`${stage}: ${done} of ${total}`);
-  return interruptibly((signal) => work({ signal, onProgress }).finally(() => line.clear()));
 }

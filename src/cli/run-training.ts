@@ -13,9 +13,13 @@ import { explainWriteFailure } from '../outputs/write-failure.js';
 import { loadCameraDataset } from './camera-dataset.js';
 import { interruptibly } from './interruption.js';
 import { ProgressLine, printable } from './progress-line.js';
+import { meansSimulatedRadio } from './simulated-radio.js';
 import type { TrainFlags } from './train.js';
 
 export async function runTraining(given: readonly string[], flags: TrainFlags): Promise<void> {
+  if (meansSimulatedRadio(given, flags)) {
+    return trainToFile(flags.out, (await import('./run-simulated-radio.js')).simulatedRadioTrainer(flags));
+  }
   if (given[0] === 'rf' && given.length > 1) return trainOnRadio(given.slice(1), flags);
   if (!flags.sensor && given.every(holdsRadio)) return trainOnRadio(given, flags);
   const named = CAMERA_SENSORS.find((sensor) => sensor === given[0] && given.length > 1);

@@ -1,8 +1,9 @@
 import type { Health, Incident } from '../core/evidence.js';
 import { verdictOf } from '../outputs/report/verdict.js';
-import { clockSpan, clockTime, counted } from '../outputs/report/wording.js';
+import { type Clock, clockOf, clockSpan, clockTime, counted, nameOf } from '../outputs/report/wording.js';
 import type { CameraSummary, SoundSummary, Summary } from '../pipeline/index.js';
 import { printable } from './progress-line.js';
+import { describeEmitters, describeRadio, radioAssumptions } from './radio-text.js';
 
 const MOST_PROBLEMS_LISTED = 10;
 
@@ -16,35 +17,40 @@ export interface Outcome {
 export function describeOutcomes(outcomes: readonly Outcome[]): string {
   const blocks = outcomes
     .filter(({ summary, incidents }) => summary || incidents.length > 0)
-    .map((outcome) => [outcome.source, ...linesOf(outcome)].map(printable).join('\n  '));
+    .map((outcome) => [nameOf(outcome.source), ...linesOf(outcome)].map(printable).join('\n  '));
   if (outcomes.length > 1) blocks.push(describeBatch(outcomes));
   return blocks.join('\n\n');
 }
 
-export function assumptionsOf({ sensor, sensorAssumed, sensorReason, cameras }: Summary): string[] {
+export function assumptionsOf({ sensor, sensorAssumed, sensorReason, cameras, radio }: Summary): string[] {
   const lines = [];
   const assumedFrameRateHz = cameras.find((camera) => camera.assumedFrameRateHz)?.assumedFrameRateHz;
   if (sensorAssumed) lines.push(`Assumed ${sensor}, because ${sensorReason}; --sensor sets it.`);
   if (assumedFrameRateHz) lines.push(`Assumed ${assumedFrameRateHz} frames a second; --frame-rate sets it.`);
-  return lines;
+  return radio ? [...lines, ...radioAssumptions(radio)] : lines;
 }
 
 function linesOf({ source, summary, incidents }: Outcome): string[] {
-  if (!summary) return ['Drone detected before the recording broke off.', ...incidents.flatMap(describeIncident)];
-  const { cameras, health, otherTracks, sound, outputs } = summary;
+  const last = incidents.at(-1)!;
+  const clock = summary ? clockOf(summary.sensor, summary.durationSeconds) : clockOf(last.sensors[0]!, last.endSeconds);
+  const incidentLines = incidents.flatMap((incident) => describeIncident(incident, clock));
+  if (!summary) return ['Drone detected before the recording broke off.', ...incidentLines];
+  const { cameras, health, otherTracks, sound, radio, outputs } = summary;
   const { headline, detail } = verdictOf(incidents.length, health.length);
   const tracks = Object.entries(otherTracks).map(([name, count]) => counted(count, name));
   return [
     ...cameras.map((camera) => describeCamera(camera, source)),
     ...(sound ? [describeSound(sound, source)] : []),
+    ...(radio ? [describeRadio(radio, source)] : []),
     ...assumptionsOf(summary),
     `${headline}. ${detail}`,
-    ...incidents.flatMap(describeIncident),
-    ...health.slice(0, MOST_PROBLEMS_LISTED).map(describeHealth),
+    ...incidentLines,
+    ...health.slice(0, MOST_PROBLEMS_LISTED).map((each) => describeHealth(each, clock)),
     ...(health.length > MOST_PROBLEMS_LISTED
       ? [`and ${health.length - MOST_PROBLEMS_LISTED} more; --json lists them all`]
       : []),
     ...(tracks.length > 0 ? [`Other tracks: ${tracks.join(', ')}`] : []),
+    ...(radio ? describeEmitters(radio, clock) : []),
     ...(outputs ? [`Report: ${outputs.reportPath}`] : []),
     ...cameras.slice(1).flatMap(({ sensor, reportPath }) => (reportPath ? `Report on ${sensor}: ${reportPath}` : [])),
   ];
@@ -72,16 +78,17 @@ function describeSound(
   return facts.join(', ') + (heard.length > 0 ? ` (${heard.join(', ')})` : '');
 }
 
-function describeIncident(incident: Incident): string[] {
+function describeIncident(incident: Incident, clock: Clock): string[] {
   const { id, alertedSeconds, score, reasons } = incident;
   return [
-    `Incident ${id}: ${clockSpan(incident)}, alerted at ${clockTime(alertedSeconds)}, score ${score.toFixed(2)}`,
+    `Incident ${id}: ${clockSpan(incident, clock)}, alerted at ${clock(alertedSeconds)}, score ${score.toFixed(2)}`,
     ...reasons.map((reason) => `  ${reason}`),
   ];
 }
 
-function describeHealth(health: Health): string {
-  return `Sensor problem: ${health.sensor} was ${health.problem} from ${clockSpan(health)}`;
+function describeHealth(health: Health, clock: Clock): string {
+  const state = health.problem === 'no-signal' ? 'had no signal' : `was ${health.problem}`;
+  return `Sensor problem: ${health.sensor} ${state} from ${clockSpan(health, clock)}`;
 }
 
 function describeBatch(outcomes: readonly Outcome[]): string {

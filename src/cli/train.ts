@@ -4,8 +4,9 @@ import type { Device } from '../nn/index.js';
 import { addDatasetOptions } from './dataset-options.js';
 import { parseCount, parseWholeNumber } from './option-parsers.js';
 import { addPublishedRadioOptions, type PublishedRadioFlags } from './published-radio.js';
+import { addRadioTrainingOptions, type SimulatedRadioFlags } from './simulated-radio.js';
 
-export interface TrainFlags extends DatasetOptions, PublishedRadioFlags {
+export interface TrainFlags extends DatasetOptions, PublishedRadioFlags, SimulatedRadioFlags {
   readonly out: string;
   readonly fineTune?: string | true;
   readonly leaveOutScene?: string;
@@ -57,5 +58,6 @@ export function registerTrain(program: Command): void {
     .action(async (datasets: string[], flags: TrainFlags) =>
       (await import('./run-training.js')).runTraining(datasets, flags),
     );
+  addRadioTrainingOptions(command);
   addPublishedRadioOptions(command);
 }

@@ -130,4 +130,4 @@ export interface Incident {
   readonly reasons: readonly string[];
 }
 
-export type Finding = Detection | SoundWindow | Health | Incident;
+export type Finding = Detection | SoundWindow | RadioBurst | RadioEmitter | Health | Incident;

@@ -6,6 +6,8 @@ import {
   type DroneEvidence,
   type Finding,
   type Health,
+  type RadioBurst,
+  type RadioEmitter,
   type SoundWindow,
 } from '../core/evidence.js';
 import { IncidentEngine } from './incidents.js';
@@ -28,6 +30,8 @@ export interface SensorStep {
   readonly timeSeconds: number;
   readonly detections?: readonly Detection[];
   readonly windows?: readonly SoundWindow[];
+  readonly bursts?: readonly RadioBurst[];
+  readonly emitters?: readonly RadioEmitter[];
   readonly health: readonly Health[];
   readonly evidence: readonly DroneEvidence[];
 }
@@ -59,14 +63,16 @@ export class DecisionFusion {
   constructor(private readonly settings: FusionSettings = {}) {}
 
   /** Steps of all sensors must come in the order of their times. */
-  advance({ timeSeconds, detections = [], windows = [], health, evidence }: SensorStep): Finding[] {
+  advance(step: SensorStep): Finding[] {
+    const { timeSeconds, detections = [], windows = [], bursts = [], emitters = [], health, evidence } = step;
     const { fusion, gamma = PUBLISHED_GAMMA, minScore = DEFAULT_MIN_SCORE } = this.settings;
     if (windows.length > 0) this.windows = [...this.windows, ...windows].slice(-WINDOWS_KEPT);
     const isAveraged = fusion === 'published';
     const weighed = evidence.flatMap((each) => {
       const heard = each.sensor === 'audio' ? undefined : heardAt(this.windows, each.timeSeconds)?.drone;
       if (heard === undefined) return each;
-      if (isAveraged && gamma * each.score + (1 - gamma) * heard < DEFAULT_MIN_SCORE) return [];
+      // The average is of pictures and sound. A radio reaches far beyond a microphone, so quiet says nothing against it.
+      if (isAveraged && each.sensor !== 'rf' && gamma * each.score + (1 - gamma) * heard < DEFAULT_MIN_SCORE) return [];
       if (heard < DEFAULT_MIN_SCORE) return each;
       // A sound too faint to raise the alarm alone still backs up a drone in view.
       // A window is held past its end, but the sound is credited only as far as it was heard.
@@ -76,6 +82,8 @@ export class DecisionFusion {
     return [
       ...(isAveraged ? averageWithSound(detections, this.windows, gamma, minScore) : detections),
       ...windows,
+      ...bursts,
+      ...emitters,
       ...health,
       ...this.engine.advance(timeSeconds, weighed),
     ];

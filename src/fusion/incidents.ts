@@ -4,7 +4,7 @@ import type { DroneEvidence, Incident, Sensor } from '../core/evidence.js';
 /** A drone that is sensed again within this time is the same flight. */
 const BRIDGED_GAP_SECONDS = 10;
 
-/** A track, or a sensor that has none, with what it has said in this incident. */
+/** A track, a radio emitter, or a sensor that has neither, with what it has said in this incident. */
 interface Witness {
   readonly sensor: Sensor;
   readonly track: number | undefined;
@@ -26,8 +26,8 @@ export class IncidentEngine {
     const ended = timeSeconds - this.lastSeconds > BRIDGED_GAP_SECONDS ? this.finish() : [];
     for (const { sensor, track, sinceSeconds, timeSeconds: sensedSeconds, score, description } of evidence) {
       if (this.witnesses.size === 0) this.alertedSeconds = timeSeconds;
-      // A description names the kind of thing first; its measurements, after a comma, may still change.
-      const key = `${sensor} ${track} ${description?.split(',')[0]}`;
+      // An emitter is known by its kind and its start. Its measurements, after a comma, may still change.
+      const key = `${sensor} ${track} ${description && `${description.split(',')[0]} ${sinceSeconds}`}`;
       // A track that outlived an earlier incident must not reach back into it.
       const since = Math.max(sinceSeconds, this.endedSeconds);
       const earlier = this.witnesses.get(key);
@@ -72,5 +72,8 @@ export class IncidentEngine {
 
 function reasonOf({ sensor, track, description, score, sinceSeconds, lastSeconds }: Witness): string {
   const who = track === undefined ? sensor : `${sensor} track ${track}`;
-  return `${description === undefined ? who : `${who}: ${description}`}, drone ${score.toFixed(2)} for ${(lastSeconds - sinceSeconds).toFixed(1)} s`;
+  const seconds = lastSeconds - sinceSeconds;
+  // A radio recording can be a few milliseconds long.
+  const length = sensor === 'rf' && seconds < 1 ? `${(1000 * seconds).toFixed(1)} ms` : `${seconds.toFixed(1)} s`;
+  return `${description === undefined ? who : `${who}: ${description}`}, drone ${score.toFixed(2)} for ${length}`;
 }

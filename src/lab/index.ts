@@ -3,6 +3,14 @@ export { type SoundTrainingOptions, trainSound } from './acoustic/train-sound.js
 export { trainCamera } from './camera/train-camera.js';
 export * from './datasets/index.js';
 export * from './evaluation/index.js';
+export {
+  evaluateRadio,
+  type RadioDetectionRate,
+  type RadioEvaluation,
+  type RadioEvaluationOptions,
+} from './radio/evaluate-radio.js';
 export * from './radio/published/index.js';
+export { type RadioTrainingOptions, trainRadio } from './radio/train-radio.js';
 export { DEMO_SCENE, type Flight, type SimulatedFrame, type SkyScene, simulateSky } from './simulation/flight.js';
+export * from './simulation/radio/index.js';
 export type { TrainingOptions, TrainingProgress } from './training.js';

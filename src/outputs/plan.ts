@@ -10,6 +10,7 @@ const SUFFIXES = {
   picture: '.annotated.png',
   mot: '.mot.txt',
   coco: '.coco.json',
+  sigmf: '.annotated.sigmf-meta',
   report: '.report.html',
 } as const;
 
@@ -35,7 +36,7 @@ export interface OutputPlan {
 const MAX_STEM_CHARACTERS = 55;
 
 /**
- * Creates `directory`, and names every output so that none replaces an input or another output.
+ * Creates `directory`, and names every output so that none replaces an input, another output or a user's SigMF metadata.
  * A companion is an input with no outputs of its own.
  */
 export async function prepareOutputs(
@@ -52,9 +53,11 @@ export async function prepareOutputs(
   const inputs = new Set(await Promise.all([...inputPaths, ...companionPaths].map(identityOf)));
   inputs.delete(undefined);
   const holdsInputFrames = inputs.has(await identityOf(directory));
-  const isInput = async (path: string): Promise<boolean> => {
+  const isKept = async (path: string): Promise<boolean> => {
     const identity = await identityOf(path);
-    return inputs.has(identity) || (identity !== undefined && holdsInputFrames && path.endsWith(SUFFIXES.picture));
+    if (identity === undefined) return false;
+    if (inputs.has(identity) || (holdsInputFrames && path.endsWith(SUFFIXES.picture))) return true;
+    return path.endsWith(SUFFIXES.sigmf) && !(await (await import('../sources/iq/write-sigmf.js')).isReplaceable(path));
   };
 
   const taken = new Set<string>();
@@ -65,7 +68,7 @@ export async function prepareOutputs(
       // macOS and Windows take names that differ only in case or in how accents are encoded for one.
       const key = (base + suffixes[0]).normalize().toLowerCase();
       if (taken.has(key)) continue;
-      if ((await Promise.all(suffixes.map((suffix) => isInput(base + suffix)))).includes(true)) continue;
+      if ((await Promise.all(suffixes.map((suffix) => isKept(base + suffix)))).includes(true)) continue;
       taken.add(key);
       lastCopy.set(wanted + suffixes[0], copy);
       return base;
@@ -83,6 +86,7 @@ export async function prepareOutputs(
 }
 
 function stemOf(source: string): string {
+  if (source === '-') return 'stdin';
   return [...parse(resolve(source)).name].slice(0, MAX_STEM_CHARACTERS).join('') || 'recording';
 }
 

@@ -2,13 +2,14 @@ import { createWriteStream, mkdirSync, rmSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { CameraSensor, Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import type { CameraSensor, Finding, Health, Incident, RadioBurst, RadioEmitter, Sensor } from '../core/evidence.js';
 import type { SoundChunk } from '../core/sound.js';
 import type { VideoOptions } from '../sources/video.js';
 import { annotateRecording } from './annotation/annotate-recording.js';
 import { DetectionSpool } from './detection-spool.js';
 import type { OutputKind, RecordingPlan } from './plan.js';
-import { type CameraReport, recordingPage } from './report/recording-page.js';
+import { annotationsOf, type RadioFindings } from './radio-findings.js';
+import { type CameraReport, type Report, recordingPage } from './report/recording-page.js';
 import { Snapshots } from './report/snapshots.js';
 import { SoundDigest } from './report/sound-section.js';
 import { classLanes } from './report/timeline.js';
@@ -40,7 +41,7 @@ export class RecordingWriter {
   }
 
   /** Detections must come in frame order. */
-  add(finding: Finding): void {
+  add(finding: Exclude<Finding, RadioBurst | RadioEmitter>): void {
     if (finding.type === 'incident') this.incidents.push(finding);
     else if (finding.type === 'health') this.health.push(finding);
     else if (finding.type === 'window') this.sound.add(finding);
@@ -60,9 +61,9 @@ export class RecordingWriter {
   }
 
   /** Reads the recording again to draw on it, then puts every file in place. On failure it leaves nothing. */
-  async finish(signal?: AbortSignal): Promise<RecordingSummary> {
+  async finish(signal?: AbortSignal, radio?: RadioFindings): Promise<RecordingSummary> {
     try {
-      return await this.writeAll(signal);
+      return await this.writeAll(signal, radio);
     } catch (error) {
       throw explainWriteFailure(error, error instanceof EncodingError ? this.plan.paths.video : this.plan.paths.report);
     } finally {
@@ -73,17 +74,24 @@ export class RecordingWriter {
   /** Drops what has not been put in place. Does nothing after `finish`. */
   abort(): void {
     rmSync(this.plan.stagingDirectory, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(this.staged('sigmf'), { force: true, maxRetries: 3 });
   }
 
   private staged(kind: OutputKind): string {
+    // What SigMF metadata says of its data depends on the folder that it is written in.
+    if (kind === 'sigmf') return `${this.plan.stagingDirectory}.sigmf-meta`;
     return join(this.plan.stagingDirectory, kind + extname(this.plan.paths[kind]));
   }
 
-  private async writeAll(signal: AbortSignal | undefined): Promise<RecordingSummary> {
+  private async writeAll(signal: AbortSignal | undefined, radio: RadioFindings | undefined): Promise<RecordingSummary> {
     const { sensor, incidents, health, sound } = this;
     const { source, paths } = this.plan;
-    const seen = sensor === 'thermal' || sensor === 'visible' ? await this.stageCameraFiles(sensor, signal) : undefined;
-    const durationSeconds = seen?.durationSeconds ?? sound.endSeconds;
+    const othersEndSeconds = Math.max(sound.endSeconds, radio ? radio.startSeconds + radio.durationSeconds : 0);
+    const seen =
+      sensor === 'thermal' || sensor === 'visible'
+        ? await this.stageCameraFiles(sensor, othersEndSeconds, signal)
+        : undefined;
+    const durationSeconds = seen?.durationSeconds ?? othersEndSeconds;
     const soundSection = await sound.section();
     const page = recordingPage({
       source,
@@ -93,15 +101,17 @@ export class RecordingWriter {
       health,
       camera: seen?.camera,
       soundSection,
+      radio: radio && (await this.stageRadioFiles(radio)),
     });
     await writeFile(this.staged('report'), page);
 
     signal?.throwIfAborted();
     // The report goes last, so that its links never lead nowhere.
-    const kinds = [...(seen?.kinds ?? []), 'report'] as const;
+    const kinds = [...(seen?.kinds ?? []), ...(radio ? (['sigmf'] as const) : []), 'report'] as const;
     for (const each of kinds) await rename(this.staged(each), paths[each]);
     return {
       source,
+      sensor,
       reportPath: paths.report,
       paths: kinds.map((each) => paths[each]),
       durationSeconds,
@@ -110,8 +120,16 @@ export class RecordingWriter {
     };
   }
 
+  private async stageRadioFiles(radio: RadioFindings): Promise<Report['radio']> {
+    const { writeSigmfAnnotations } = await import('../sources/iq/write-sigmf.js');
+    const { radioSection } = await import('./report/radio-section.js');
+    await writeSigmfAnnotations(this.staged('sigmf'), radio.iq, annotationsOf(radio));
+    return { section: await radioSection(radio), annotationsPath: this.plan.paths.sigmf };
+  }
+
   private async stageCameraFiles(
     sensor: CameraSensor,
+    othersEndSeconds: number,
     signal: AbortSignal | undefined,
   ): Promise<{ kinds: OutputKind[]; durationSeconds: number; camera: CameraReport }> {
     const { spool, incidents, health } = this;
@@ -134,7 +152,7 @@ export class RecordingWriter {
       picturePath: this.staged('picture'),
       onPicture: (picture) => snapshots.take(picture),
     });
-    const durationSeconds = Math.max(videoSeconds, this.sound.endSeconds);
+    const durationSeconds = Math.max(videoSeconds, othersEndSeconds);
     const camera = {
       frameCount,
       tracks,

@@ -4,6 +4,7 @@ import { InputError } from '../core/errors.js';
 import type { FailedRecording, OutputPlan, RecordingSummary } from '../outputs/index.js';
 import { merge } from './merge.js';
 import { Models } from './models.js';
+import { distinctRecordings } from './recognition.js';
 import { attemptJob, type Job, runJob } from './recording.js';
 import { filesOf, offsetOf, SCENE_SENSORS, type Scene, type SensorFile, supportedSensor } from './scene-files.js';
 import type { BatchOptions, BatchRecord, DetectOptions, DetectRecord, RecordingSettings } from './types.js';
@@ -23,7 +24,7 @@ export async function* detect(input: string | Scene, options: DetectOptions = {}
 
 /**
  * Reads several recordings at once. Records of different recordings are interleaved; those of one stay in order and end
- * with a summary or an error. A path that is given twice is read once. Only a fault of the whole run throws.
+ * with a summary or an error. A recording that is given twice is read once. Only a fault of the whole run throws.
  */
 export async function* detectAll(
   inputs: readonly (string | Scene)[],
@@ -32,7 +33,7 @@ export async function* detectAll(
   const { out, onProgress, jobs = availableParallelism(), signal: outerSignal, ...settings } = options;
   checkSettings(settings);
   if (!(Number.isInteger(jobs) && jobs > 0)) throw new InputError('the number of jobs must be a whole number above 0');
-  const sources = [...new Set(inputs)];
+  const sources = distinctRecordings(inputs);
   const stop = new AbortController();
   const signal = outerSignal ? AbortSignal.any([outerSignal, stop.signal]) : stop.signal;
   setMaxListeners(0, signal);
@@ -60,6 +61,7 @@ export async function* detectAll(
 function checkSettings(settings: RecordingSettings): void {
   if (!SCENE_SENSORS.every((sensor) => Number.isFinite(offsetOf(sensor, settings))))
     throw new InputError('an offset must be a number of seconds');
+  if (!Number.isFinite(settings.iq?.centreHz ?? 0)) throw new InputError('the frequency must be a number of hertz');
   if (settings.sensor !== undefined) supportedSensor(settings.sensor);
 }
 
@@ -68,8 +70,10 @@ async function planJobs(
   { out, sensor }: DetectOptions,
 ): Promise<{ plan: OutputPlan | undefined; jobs: Job[] }> {
   const scenes = inputs.map((input) => filesOf(input, sensor));
-  // Sound that goes with pictures is shown in their reports.
-  const shown = scenes.map((files) => files.filter((file, place) => place === 0 || file.sensor !== 'audio'));
+  // Sound and radio that go with pictures are shown in their reports.
+  const shown = scenes.map((files) =>
+    files.filter(({ sensor }, place) => place === 0 || (sensor !== 'audio' && sensor !== 'rf')),
+  );
   const pathsOf = (groups: SensorFile[][]): string[] => groups.flat().map(({ path }) => path);
   const plan =
     out === undefined

@@ -5,6 +5,7 @@ import { InputError } from '../core/errors.js';
 import type { CameraSensor } from '../core/evidence.js';
 import { checkFusionSettings } from '../fusion/decisions.js';
 import { readModel } from '../nn/model.js';
+import type { RadioModel } from '../radio/model.js';
 import { SCENE_SENSORS, type SceneSensor } from './scene-files.js';
 import type { RecordingSettings } from './types.js';
 
@@ -28,6 +29,7 @@ export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings
 export class Models {
   private readonly cameraModels: Partial<Record<CameraSensor, Promise<CameraModel>>> = {};
   private soundModel: Promise<SoundModel> | undefined;
+  private radioModel: Promise<RadioModel> | undefined;
 
   private constructor(private readonly paths: ModelPaths) {}
 
@@ -36,8 +38,8 @@ export class Models {
     const { recipe, sensor } = settings;
     recipeNamed(recipe);
     checkFusionSettings(settings);
-    if (sensor === 'audio' && recipe !== undefined) {
-      throw new InputError('a recipe is for a camera; a model for sound carries its own');
+    if ((sensor === 'audio' || sensor === 'rf') && recipe !== undefined) {
+      throw new InputError('a recipe is for a camera; a model for sound or radio carries its own');
     }
     return new Models(await modelPathsOf(settings));
   }
@@ -52,8 +54,17 @@ export class Models {
     return this.soundModel;
   }
 
+  radio(): Promise<RadioModel> {
+    this.radioModel ??= import('../radio/model.js').then(({ loadRadioModel }) => loadRadioModel(this.paths.rf));
+    return this.radioModel;
+  }
+
   async release(): Promise<void> {
-    for (const loaded of await Promise.allSettled([...Object.values(this.cameraModels), this.soundModel])) {
+    for (const loaded of await Promise.allSettled([
+      ...Object.values(this.cameraModels),
+      this.soundModel,
+      this.radioModel,
+    ])) {
       if (loaded.status === 'fulfilled') await loaded.value?.release();
     }
   }

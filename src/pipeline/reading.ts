@@ -1,11 +1,15 @@
 // Opens a recording's sources, passes their content on, and keeps count of it.
 import { InputError } from '../core/errors.js';
+import type { CameraSensor, Sensor } from '../core/evidence.js';
 import type { SoundChunk } from '../core/sound.js';
 import { type Audio, openAudio } from '../sources/audio.js';
+import { inspect } from '../sources/files.js';
 import { MissingStreamError } from '../sources/media-input.js';
-import { openVideo } from '../sources/video.js';
+import { openVideo, type Video } from '../sources/video.js';
 import { CameraReading } from './camera-reading.js';
 import type { Models } from './models.js';
+import type { RadioReading } from './radio-reading.js';
+import { hasMediaName, isRadio } from './recognition.js';
 import { offsetOf, type SensorFile } from './scene-files.js';
 import type { Progress, RecordingSettings, Watchable } from './types.js';
 
@@ -17,6 +21,7 @@ export class Reading {
   soundSource: string | undefined;
   audio: Audio | undefined;
   soundSeconds = 0;
+  radio: RadioReading | undefined;
   private nextReportMs = 0;
 
   constructor(
@@ -24,16 +29,23 @@ export class Reading {
     private readonly options: RecordingSettings & Watchable,
   ) {}
 
+  /** The one whose clock the scene keeps. Known once it is open. */
+  get sensor(): Sensor {
+    return this.cameras[0]?.video.sensor ?? (this.audio ? 'audio' : 'rf');
+  }
+
   /** Call `close` even if this throws. */
   async open(models: Models): Promise<void> {
     const { options, cameras } = this;
-    const { soundtrack = true, frameRateHz, signal } = options;
+    const { soundtrack = true, signal } = options;
     for (const { path, sensor } of this.files) {
-      const video =
-        sensor !== 'audio' &&
-        (await openVideo(path, { sensor, frameRateHz, signal }).catch((error) => {
-          if (!(error instanceof MissingStreamError && sensor === undefined)) throw error;
-        }));
+      if (sensor === 'rf' || (sensor === undefined && (await isRadio(path, options)))) {
+        const startSeconds = offsetOf('rf', options) - offsetOf(this.files[0]!.sensor ?? 'rf', options);
+        const { RadioReading } = await import('./radio-reading.js');
+        this.radio = await RadioReading.open(path, startSeconds, { ...options.iq, signal });
+        continue;
+      }
+      const video = sensor !== 'audio' && (await this.picturesOf(path, sensor));
       if (!video) this.soundSource = path;
       else {
         const first = cameras[0]?.video ?? video;
@@ -69,8 +81,8 @@ export class Reading {
 
   report(stage: Progress['stage']): void {
     const [camera] = this.cameras;
-    const readSeconds = camera?.lastFrameSeconds ?? this.soundSeconds;
-    const durationSeconds = (camera?.video ?? this.audio)?.durationSeconds;
+    const readSeconds = camera?.lastFrameSeconds ?? (this.audio ? this.soundSeconds : this.radio!.readSeconds);
+    const durationSeconds = (camera?.video ?? this.audio ?? this.radio)?.durationSeconds;
     this.options.onProgress?.({ source: this.files[0]!.path, stage, readSeconds, durationSeconds });
   }
 
@@ -78,6 +90,19 @@ export class Reading {
     if (performance.now() < this.nextReportMs) return;
     this.nextReportMs = performance.now() + PROGRESS_INTERVAL_MS;
     this.report('detecting');
+  }
+
+  /** `undefined` for a file of no given sensor that holds only sound. */
+  private async picturesOf(path: string, sensor: CameraSensor | undefined): Promise<Video | undefined> {
+    const { frameRateHz, signal } = this.options;
+    try {
+      return await openVideo(path, { sensor, frameRateHz, signal });
+    } catch (error) {
+      if (sensor !== undefined) throw error;
+      if (error instanceof MissingStreamError) return undefined;
+      if (!(error instanceof InputError) || hasMediaName(path) || (await inspect(path)) === 'folder') throw error;
+      throw new InputError(`${error.message}; for headerless I/Q, give --rf-format and --rate`);
+    }
   }
 
   private soundStartSeconds(): number {

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Finding } from '../core/evidence.js';
 import type { RecordingPlan, RecordingSummary } from '../outputs/index.js';
+import { nameOf } from '../outputs/report/wording.js';
 import { runCamera } from './frames.js';
 import type { Models } from './models.js';
 import { Reading } from './reading.js';
@@ -39,13 +40,14 @@ export async function* runJob(
     tally.add(finding);
     outputs?.add(finding);
     if (finding.type === 'incident') return { ...finding, ...ofScene };
+    if (finding.sensor === 'rf') return { ...finding, source: reading.radio!.source };
     const camera = cameras.find(({ video }) => video.sensor === finding.sensor);
     return { ...finding, source: camera?.source ?? reading.soundSource! };
   };
   try {
     await reading.open(models);
     outputs =
-      outputPlans && new (await import('./scene-outputs.js')).SceneOutputs(outputPlans, cameras, options.frameRateHz);
+      outputPlans && new (await import('./scene-outputs.js')).SceneOutputs(outputPlans, reading, options.frameRateHz);
     const runs: SensorRun[] = [];
     for (const [place, camera] of cameras.entries()) {
       const frames = camera.frames(() => reading.reportNowAndThen());
@@ -56,6 +58,7 @@ export async function* runJob(
       const chunks = reading.chunks(reading.audio, (chunk) => outputs?.hear(chunk));
       runs.push(runMicrophone(chunks, await models.sound()));
     }
+    if (reading.radio) runs.push(reading.radio.run(await models.radio(), () => reading.reportNowAndThen()));
     for await (const finding of findInScene(runs, options)) yield note(finding);
     if (reading.soundSource !== undefined && !reading.audio) {
       const endSeconds = cameras[0]!.summary(options.frameRateHz).durationSeconds;
@@ -81,15 +84,16 @@ function summaryOf(
     ...camera.summary(frameRateHz),
     reportPath: written[place]?.reportPath,
   }));
+  const radio = reading.radio?.summary();
   const { reportPath: _, ...first } = cameras[0] ?? {
-    sensor: 'audio' as const,
-    durationSeconds: soundSeconds,
+    sensor: reading.sensor,
+    durationSeconds: audio ? soundSeconds : radio!.durationSeconds,
     reportPath: undefined,
   };
   return {
     type: 'summary',
     ...first,
-    sensorReason: reading.cameras[0] ? reading.cameras[0].video.sensorReason : 'the file holds sound and no video',
+    sensorReason: sensorReasonOf(reading),
     cameras,
     sound: audio && {
       ...audio.format,
@@ -97,9 +101,16 @@ function summaryOf(
       durationSeconds: soundSeconds,
       windowCounts: tally.windowCounts,
     },
+    radio,
     ...tally.result(),
     outputs: written[0] && { ...written[0], paths: written.flatMap(({ paths }) => paths) },
   };
+}
+
+function sensorReasonOf({ cameras, audio, radio }: Reading): string | undefined {
+  if (cameras[0]) return cameras[0].video.sensorReason;
+  if (audio) return 'the file holds sound and no video';
+  return radio!.iq.kind === 'headerless I/Q' ? 'a sample type was given' : `the file is ${radio!.iq.kind}`;
 }
 
 /** As `runJob`, but a failure becomes the last record, so that a batch can go on. */
@@ -110,7 +121,7 @@ export async function* attemptJob(job: Job, models: Models, options: Options): A
   } catch (error) {
     options.signal?.throwIfAborted();
     const cause = (error as Error).message.split('\n')[0]!;
-    const isNamed = job.files.some(({ path }) => cause.includes(path));
-    yield { type: 'error', source, message: isNamed ? cause : `${source}: ${cause}` };
+    const isNamed = job.files.some(({ path }) => cause.includes(nameOf(path)));
+    yield { type: 'error', source, message: isNamed ? cause : `${nameOf(source)}: ${cause}` };
   }
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../core/errors.js';
 import type { Sensor } from '../core/evidence.js';
 
-/** The sensors that have a detector. The first that a scene has gives it its name and its clock. */
-export const SCENE_SENSORS = ['thermal', 'visible', 'audio'] as const satisfies readonly Sensor[];
+/** The first of these that a scene has gives it its name and its clock. */
+export const SCENE_SENSORS = ['thermal', 'visible', 'audio', 'rf'] as const satisfies readonly Sensor[];
 export type SceneSensor = (typeof SCENE_SENSORS)[number];
 
 /** Files of one place and time, by the sensor that made each. */

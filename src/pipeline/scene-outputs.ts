@@ -2,18 +2,23 @@ import type { Finding } from '../core/evidence.js';
 import type { SoundChunk } from '../core/sound.js';
 import { type RecordingPlan, type RecordingSummary, RecordingWriter } from '../outputs/index.js';
 import type { CameraReading } from './camera-reading.js';
+import type { Reading } from './reading.js';
 import { delayed } from './scene.js';
 
-/** Each camera gets files of its own, on its own clock: its tracks, with the whole scene's incidents, faults and sound. */
+/** Each camera gets files of its own, on its own clock: its tracks, with the whole scene's incidents, faults, sound and radio. */
 export class SceneOutputs {
   private readonly parts: { camera: CameraReading | undefined; writer: RecordingWriter; shiftSeconds: number }[] = [];
 
-  /** There is a plan for each camera, or one for sound alone. */
-  constructor(plans: readonly RecordingPlan[], cameras: readonly CameraReading[], frameRateHz: number | undefined) {
+  /** There is a plan for each camera, or one if there is none. */
+  constructor(
+    plans: readonly RecordingPlan[],
+    private readonly reading: Reading,
+    frameRateHz: number | undefined,
+  ) {
     try {
       for (const [place, plan] of plans.entries()) {
-        const camera = cameras[place];
-        const writer = new RecordingWriter(plan, camera?.video.sensor ?? 'audio', { frameRateHz });
+        const camera = reading.cameras[place];
+        const writer = new RecordingWriter(plan, camera?.video.sensor ?? reading.sensor, { frameRateHz });
         this.parts.push({ camera, writer, shiftSeconds: -(camera?.startSeconds ?? 0) });
       }
     } catch (error) {
@@ -23,6 +28,8 @@ export class SceneOutputs {
   }
 
   add(finding: Finding): void {
+    // The radio's reading keeps these, once for all reports.
+    if (finding.type === 'burst' || finding.type === 'emitter') return;
     for (const { camera, writer, shiftSeconds } of this.parts) {
       if (finding.type !== 'detection' || finding.sensor === camera?.video.sensor)
         writer.add(delayed(finding, shiftSeconds));
@@ -37,7 +44,10 @@ export class SceneOutputs {
   /** In the order of the plans. */
   async finish(signal: AbortSignal | undefined): Promise<RecordingSummary[]> {
     const written = [];
-    for (const { writer } of this.parts) written.push(await writer.finish(signal));
+    const radio = this.reading.radio?.findings();
+    for (const { writer, shiftSeconds } of this.parts) {
+      written.push(await writer.finish(signal, radio && delayed(radio, shiftSeconds)));
+    }
     return written;
   }
 

@@ -2,6 +2,7 @@
 import { InputError } from '../core/errors.js';
 import type { Finding } from '../core/evidence.js';
 import { DecisionFusion, type FusionSettings, type SensorStep } from '../fusion/decisions.js';
+import { nameOf } from '../outputs/report/wording.js';
 import type { Stoppable } from './types.js';
 
 /** One source through its detector. If the source breaks off, the detector's last step comes before the error. */
@@ -60,11 +61,16 @@ export async function* placeCamera(
       };
     }
   } catch (error) {
-    // A detector knows no file.
-    throw error instanceof InputError && !error.message.includes(source)
-      ? new InputError(`${source}: ${error.message}`)
-      : error;
+    throw withFileName(error, source);
   }
+}
+
+/** A detector knows no file. */
+export function withFileName(error: unknown, source: string): unknown {
+  const name = nameOf(source);
+  return error instanceof InputError && !error.message.includes(name)
+    ? new InputError(`${name}: ${error.message}`)
+    : error;
 }
 
 const TIMES = ['timeSeconds', 'sinceSeconds', 'startSeconds', 'alertedSeconds', 'endSeconds'] as const;

@@ -13,7 +13,8 @@ export class Tally {
     if (finding.type === 'incident') this.incidents.push(finding);
     else if (finding.type === 'health') this.health.push(finding);
     else if (finding.type === 'window') this.windowCounts[finding.class] += finding.scores ? 1 : 0;
-    else if (finding.score >= DEFAULT_MIN_SCORE) this.trackClasses.set(finding.track, finding.class);
+    else if (finding.type === 'detection' && finding.score >= DEFAULT_MIN_SCORE)
+      this.trackClasses.set(finding.track, finding.class);
   }
 
   result(): Pick<Summary, 'incidents' | 'health' | 'otherTracks'> {

@@ -1,8 +1,9 @@
-import type { CameraClass, CameraSensor, Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import type { CameraClass, CameraSensor, Finding, Health, Incident, RadioEmitter, Sensor } from '../core/evidence.js';
 import type { SoundClass } from '../core/sound.js';
 import type { FusionSettings } from '../fusion/decisions.js';
 import type { RecordingSummary } from '../outputs/index.js';
 import type { AudioFormat } from '../sources/audio.js';
+import type { IqOptions, IqSource } from '../sources/iq/index.js';
 import type { Colouring } from '../sources/video.js';
 import type { Offsets } from './scene-files.js';
 
@@ -21,6 +22,8 @@ export interface RecordingSettings extends DetectorSettings, Offsets {
   readonly frameRateHz?: number | undefined;
   /** `false` leaves a video's own sound track unheard. */
   readonly soundtrack?: boolean | undefined;
+  /** What a radio recording does not say itself. With a format or a rate, a file of no known kind is headerless I/Q. */
+  readonly iq?: Omit<IqOptions, 'signal'> | undefined;
 }
 
 export interface Stoppable {
@@ -57,6 +60,23 @@ export interface SoundSummary extends AudioFormat {
   readonly windowCounts: Readonly<Record<SoundClass, number>>;
 }
 
+export interface RadioSummary {
+  readonly source: string;
+  readonly format: IqSource['kind'];
+  readonly rateHz: number;
+  readonly channelCount: number;
+  readonly isReal: boolean;
+  /** Where the receiver was tuned, up to 16 places. Empty if that is unknown. */
+  readonly centresHz: readonly number[];
+  /** Gaps of known length count. */
+  readonly durationSeconds: number;
+  /** Up to 100: drone links first, then the busiest. */
+  readonly emitters: readonly RadioEmitter[];
+  readonly emitterCount: number;
+  /** Of those that got a record. */
+  readonly unknownBurstCount: number;
+}
+
 export interface CameraSummary {
   readonly sensor: CameraSensor;
   readonly source: string;
@@ -80,7 +100,7 @@ export interface Summary {
   /** What an assumed sensor was told by, such as "the picture is grey". */
   readonly sensorReason: string | undefined;
   readonly cameras: readonly CameraSummary[];
-  /** These four are the first camera's, and are missing with sound alone. */
+  /** These four are the first camera's, and are missing without one. */
   readonly colouring?: Colouring;
   readonly width?: number;
   readonly height?: number;
@@ -89,6 +109,7 @@ export interface Summary {
   /** Set when several stills were read with no rate given. */
   readonly assumedFrameRateHz?: number | undefined;
   readonly sound: SoundSummary | undefined;
+  readonly radio: RadioSummary | undefined;
   readonly incidents: readonly Incident[];
   readonly health: readonly Health[];
   /** How many tracks took part in no incident, by their last class. */

@@ -7,6 +7,7 @@ import type { BatchRecord, Progress, RecordingSettings } from './types.js';
 import type { FromWorker, ToWorker } from './worker-lane.js';
 
 const RECORDS_PER_MESSAGE = 256;
+const FREQUENT_TYPES: readonly BatchRecord['type'][] = ['detection', 'window', 'burst'];
 
 const port = parentPort!;
 const settings: RecordingSettings = workerData;
@@ -35,8 +36,7 @@ try {
 async function run(job: Job): Promise<void> {
   const records: BatchRecord[] = [];
   for await (const record of attemptJob(job, models, { ...settings, signal, onProgress })) {
-    if (records.push(record) < RECORDS_PER_MESSAGE && (record.type === 'detection' || record.type === 'window'))
-      continue;
+    if (records.push(record) < RECORDS_PER_MESSAGE && FREQUENT_TYPES.includes(record.type)) continue;
     send({ type: 'records', records: records.splice(0) });
     // A slow reader holds the work back, so that records never pile up.
     await once(inbox, 'taken', { signal });

@@ -51,16 +51,22 @@ export async function listStills(folder: string): Promise<string[]> {
   return (await listFolder(folder)).files.filter(isStill);
 }
 
+interface Search {
+  readonly sequences?: boolean;
+  readonly accepts?: (path: string) => Promise<boolean>;
+}
+
 /**
  * The recordings under a path. In each folder, at any depth, every video or sound file is one, and so is every still unless the stills
- * are numbered frames of one size: then the folder is, unless `sequences` is false. A path that gives none stands for itself, so that opening it reports why.
+ * are numbered frames of one size: then the folder is, unless `sequences` is false. So is any other file that `accepts` takes. A path that gives none stands for itself, so that opening it reports why.
  */
-export async function findRecordings(path: string, { sequences = true } = {}): Promise<string[]> {
-  const found = await searchFolder(path, sequences);
+export async function findRecordings(path: string, search: Search = {}): Promise<string[]> {
+  const found = await searchFolder(path, search);
   return found.length > 0 ? found : [path];
 }
 
-async function searchFolder(folder: string, sequences: boolean): Promise<string[]> {
+async function searchFolder(folder: string, search: Search): Promise<string[]> {
+  const { sequences = true, accepts } = search;
   const listing = await listFolder(folder).catch(() => undefined);
   if (!listing) return [folder];
   const stills = listing.files.filter(isStill);
@@ -68,8 +74,10 @@ async function searchFolder(folder: string, sequences: boolean): Promise<string[
   const found = listing.files
     .filter((path) => isVideoFile(path) || isSoundFile(path))
     .concat(isSequence ? [folder] : stills);
-  for (const subfolder of listing.folders)
-    for (const path of await searchFolder(subfolder, sequences)) found.push(path);
+  for (const path of listing.files) {
+    if (!isVideoFile(path) && !isSoundFile(path) && !isStill(path) && (await accepts?.(path))) found.push(path);
+  }
+  for (const subfolder of listing.folders) for (const path of await searchFolder(subfolder, search)) found.push(path);
   return found;
 }
 

@@ -83,8 +83,8 @@ it('reads two cameras as one scene, and names the file that it cannot read', () 
 
 it.each([
   [[], 'name a recording'],
-  [['sky.mp4', '--sensor', 'rf'], 'no rf detector'],
-  [['--thermal', 'sky.mp4', '--rf', 'a.sigmf'], 'no rf detector'],
+  [['sky.mp4', '--sensor', 'rf'], 'give --rf-format'],
+  [['--thermal', 'sky.mp4', '--rf', 'a.sigmf'], 'a.sigmf: no such file'],
   [['--thermal', 'sky.mp4', 'other.mp4'], 'takes one file'],
   [['sky.mp4', '--min-score', '50'], 'from 0 to 1'],
 ])('refuses %j in one line', (args, message) => {

@@ -48,6 +48,7 @@ it('sums up incidents with their reasons, and other tracks by their last class',
     height: 256,
     frameCount: 300,
     durationSeconds: 10,
+    cameras: [],
     ...tally.result(),
   };
   const text = describeOutcomes([{ source, incidents: [incident], summary }]);

@@ -24,7 +24,7 @@ describe('detect', () => {
   });
 
   it.each([
-    [{ sensor: 'rf' }, 'no rf detector'],
+    [{ sensor: 'sonar' }, 'no sonar detector'],
     [{ recipe: 'toString' }, 'choose from default'],
     [{ minScore: 2 }, 'from 0 to 1'],
     [{ modelPath: at('missing.onnx') }, 'missing.onnx'],

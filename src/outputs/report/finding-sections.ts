@@ -3,7 +3,7 @@ import type { Health, Incident } from '../../core/evidence.js';
 import { html, type Markup } from './markup.js';
 import { section } from './page.js';
 import { verdictOf } from './verdict.js';
-import { clockSpan, clockTime } from './wording.js';
+import { type Clock, clockSpan } from './wording.js';
 
 const MAX_LISTED = 100;
 const MAX_REASONS = 8;
@@ -25,17 +25,17 @@ export function verdictSection(incidents: readonly Incident[], health: readonly 
   return html`<section aria-label="Verdict" class="card verdict ${tone}"><h2>${headline}</h2><p>${detail}</p></section>\n`;
 }
 
-export function incidentsSection(incidents: readonly Incident[]): Markup {
-  const card = (incident: Incident): Markup => html`<li class="card drone"><h3>${clockSpan(incident)}</h3>
-<p class="muted">Alerted at ${clockTime(incident.alertedSeconds)} · score ${incident.score.toFixed(2)} · ${incident.sensors.join(', ')} · ${incident.id}</p>
+export function incidentsSection(incidents: readonly Incident[], clock: Clock): Markup {
+  const card = (incident: Incident): Markup => html`<li class="card drone"><h3>${clockSpan(incident, clock)}</h3>
+<p class="muted">Alerted at ${clock(incident.alertedSeconds)} · score ${incident.score.toFixed(2)} · ${incident.sensors.join(', ')} · ${incident.id}</p>
 <ul>${firstOf(incident.reasons, MAX_REASONS, (reason) => html`<li>${reason}</li>`)}</ul></li>\n`;
   return section('Incidents', html`<ul class="cards">${firstOf(incidents, MAX_LISTED, card)}</ul>`);
 }
 
-export function healthSection(health: readonly Health[]): Markup {
+export function healthSection(health: readonly Health[], clock: Clock): Markup {
   const card = (
     each: Health,
-  ): Markup => html`<li class="card fault"><h3>${clockSpan(each)}: ${each.sensor} ${each.problem}</h3>
+  ): Markup => html`<li class="card fault"><h3>${clockSpan(each, clock)}: ${each.sensor} ${each.problem}</h3>
 <p>${PROBLEMS[each.problem]} This sensor could have missed a drone then.</p></li>\n`;
   return section('Sensor problems', html`<ul class="cards">${firstOf(health, MAX_LISTED, card)}</ul>`);
 }

@@ -5,7 +5,7 @@ import { explainWriteFailure } from '../write-failure.js';
 import { html, type Markup } from './markup.js';
 import { linkTo, page } from './page.js';
 import { verdictOf } from './verdict.js';
-import { clockTime, counted } from './wording.js';
+import { clockOf, counted } from './wording.js';
 
 /** Writes the page that lists a batch, at `plan.indexPath`. */
 export async function writeIndex(
@@ -39,5 +39,5 @@ function entry(result: RecordingSummary | FailedRecording): Markup {
   }
   const { tone, headline, detail } = verdictOf(result.incidentCount, result.healthProblemCount);
   return html`<li class="card ${tone}"><h3>${linkTo(result.reportPath, result.source)}</h3>
-<p><b>${headline}.</b> ${detail} ${result.durationSeconds > 0 && html`<span class="muted">Length ${clockTime(result.durationSeconds)}</span>`}</p></li>`;
+<p><b>${headline}.</b> ${detail} ${result.durationSeconds > 0 && html`<span class="muted">Length ${clockOf(result.sensor, result.durationSeconds)(result.durationSeconds)}</span>`}</p></li>`;
 }

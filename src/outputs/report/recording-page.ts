@@ -7,7 +7,7 @@ import type { Snapshots } from './snapshots.js';
 import { type Lane, spanLane, timelineSection } from './timeline.js';
 import type { TrackSummary } from './track-digest.js';
 import { sceneSection, tracksSection } from './track-sections.js';
-import { clockTime, counted } from './wording.js';
+import { clockOf, counted, nameOf } from './wording.js';
 
 export interface Report {
   readonly source: string;
@@ -15,9 +15,10 @@ export interface Report {
   readonly durationSeconds: number;
   readonly incidents: readonly Incident[];
   readonly health: readonly Health[];
-  /** Missing with sound alone. */
+  /** Missing without a camera. */
   readonly camera: CameraReport | undefined;
   readonly soundSection: Markup | false;
+  readonly radio: { readonly section: Markup; readonly annotationsPath: string } | undefined;
 }
 
 export interface CameraReport {
@@ -31,7 +32,9 @@ export interface CameraReport {
 }
 
 export function recordingPage(report: Report): string {
-  const { source, sensor, durationSeconds, incidents, health, camera, soundSection } = report;
+  const source = nameOf(report.source);
+  const { sensor, durationSeconds, incidents, health, camera, soundSection, radio } = report;
+  const clock = clockOf(sensor, durationSeconds);
   const scene = camera?.snapshots.scene;
   const lanes = [
     spanLane('incident', 'drone', incidents, durationSeconds),
@@ -40,31 +43,38 @@ export function recordingPage(report: Report): string {
   ];
   const facts = [
     source,
-    camera && soundSection ? `${sensor} and audio` : sensor,
+    [camera && sensor, soundSection && 'audio', radio && 'rf'].filter(Boolean).join(' and '),
     scene && `${scene.width} × ${scene.height}`,
     camera && counted(camera.frameCount, 'frame'),
-    durationSeconds > 0 && clockTime(durationSeconds),
+    durationSeconds > 0 && clock(durationSeconds),
   ];
   const sections = [
     html`<header><h1>${basename(source)}</h1><p class="muted">${facts.filter(Boolean).join(' · ')}</p></header>\n`,
     verdictSection(incidents, health),
-    incidents.length > 0 && incidentsSection(incidents),
-    health.length > 0 && healthSection(health),
-    durationSeconds > 0 && timelineSection(lanes, durationSeconds),
+    incidents.length > 0 && incidentsSection(incidents, clock),
+    health.length > 0 && healthSection(health, clock),
+    durationSeconds > 0 && timelineSection(lanes, durationSeconds, clock),
     soundSection,
+    radio?.section ?? '',
     camera !== undefined && cameraSections(camera),
+    filesSection(report),
   ];
   return page(basename(source), html`${sections}`);
 }
 
-function cameraSections({ tracks, hasEveryTrack, snapshots, files }: CameraReport): Markup {
-  const links = html`<ul>
-<li>${linkTo(files.annotated, 'Annotated recording')}</li>
-<li>${linkTo(files.mot, 'MOTChallenge results')}</li>
-<li>${linkTo(files.coco, 'COCO results')}</li></ul>`;
+function cameraSections({ tracks, hasEveryTrack, snapshots }: CameraReport): Markup {
   return html`${[
     snapshots.scene !== undefined && sceneSection(snapshots.scene, tracks),
     tracks.length > 0 && tracksSection(tracks, hasEveryTrack, snapshots),
-    section('Files', links),
   ]}`;
+}
+
+function filesSection({ camera, radio }: Report): Markup | false {
+  const links = Object.entries({
+    'Annotated recording': camera?.files.annotated,
+    'MOTChallenge results': camera?.files.mot,
+    'COCO results': camera?.files.coco,
+    'SigMF annotations': radio?.annotationsPath,
+  }).flatMap(([label, path]) => (path === undefined ? [] : html`<li>${linkTo(path, label)}</li>\n`));
+  return links.length > 0 && section('Files', html`<ul>${links}</ul>`);
 }

@@ -1,9 +1,9 @@
 // A recording's spectrogram with the scores under it, in bounded memory however long it is.
-import sharp from 'sharp';
 import type { SoundWindow } from '../../core/evidence.js';
-import { clamp, quantile } from '../../core/numbers.js';
+import { quantile } from '../../core/numbers.js';
 import type { SoundChunk } from '../../core/sound.js';
 import { bandCentreHz, LogMel } from '../../dsp/log-mel.js';
+import { HEAT, levelPicture } from './level-picture.js';
 import { html, type Markup } from './markup.js';
 import { section } from './page.js';
 import { laneRow, timeAxis } from './timeline.js';
@@ -13,14 +13,6 @@ const FRAMES_PER_SECOND = 8;
 const MOST_COLUMNS = 960;
 const RANGE_DB = 55;
 const SCORED = ['drone', 'helicopter'] as const;
-/** A spectrogram's colours, from quiet to loud. */
-const COLOURS = [
-  [8, 10, 28],
-  [70, 30, 120],
-  [200, 70, 90],
-  [250, 170, 60],
-  [255, 250, 210],
-];
 
 export class SoundDigest {
   endSeconds = 0;
@@ -87,7 +79,7 @@ ${lanes}${timeAxis(this.startSeconds, this.endSeconds)}</div>
     this.framesPerColumn *= 2;
   }
 
-  private async picture(): Promise<string> {
+  private picture(): Promise<string> {
     const width = this.columns.length;
     const levels = Float32Array.from(
       { length: width * BANDS },
@@ -95,15 +87,11 @@ ${lanes}${timeAxis(this.startSeconds, this.endSeconds)}</div>
     );
     // Digital silence stays dark.
     const floorDb = Math.max(quantile(levels, 0.995) - RANGE_DB, -100);
-    const pixels = Uint8Array.from({ length: 3 * levels.length }, (_, at) => {
-      const place = clamp((levels[Math.floor(at / 3)]! - floorDb) / RANGE_DB, 0, 1) * (COLOURS.length - 1);
-      const [low, high] = [COLOURS[Math.floor(place)]![at % 3]!, COLOURS[Math.ceil(place)]![at % 3]!];
-      return low + (high - low) * (place % 1);
-    });
-    const png = await sharp(pixels, { raw: { width, height: BANDS, channels: 3 } })
-      .png()
-      .toBuffer();
-    return `data:image/png;base64,${png.toString('base64')}`;
+    return levelPicture(
+      levels.map((level) => (level - floorDb) / RANGE_DB),
+      width,
+      HEAT,
+    );
   }
 }
 

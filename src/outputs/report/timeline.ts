@@ -4,7 +4,7 @@ import { clamp } from '../../core/numbers.js';
 import type { PALETTE } from '../palette.js';
 import { html, type Markup } from './markup.js';
 import { section } from './page.js';
-import { clockTime } from './wording.js';
+import { type Clock, clockTime } from './wording.js';
 
 export interface Lane {
   readonly label: string;
@@ -46,16 +46,17 @@ export function spanLane(
   return { label, tone, heights };
 }
 
-export function timelineSection(lanes: readonly Lane[], durationSeconds: number): Markup {
+export function timelineSection(lanes: readonly Lane[], durationSeconds: number, clock: Clock): Markup {
+  const hasClasses = lanes.some(({ label, tone }) => label === tone);
   return section(
     'Timeline',
-    html`<div class="timeline">${lanes.map(laneRow)}${timeAxis(0, durationSeconds)}</div>
-<p class="muted">In a class's lane, height is the best score at that time.</p>`,
+    html`<div class="timeline">${lanes.map(laneRow)}${timeAxis(0, durationSeconds, clock)}</div>
+${hasClasses && html`<p class="muted">In a class's lane, height is the best score at that time.</p>`}`,
   );
 }
 
-export function timeAxis(startSeconds: number, endSeconds: number): Markup {
-  const ticks = [startSeconds, (startSeconds + endSeconds) / 2, endSeconds].map(clockTime);
+export function timeAxis(startSeconds: number, endSeconds: number, clock: Clock = clockTime): Markup {
+  const ticks = [startSeconds, (startSeconds + endSeconds) / 2, endSeconds].map(clock);
   return html`<div class="axis muted">${ticks.map((tick) => html`<span>${tick}</span>`)}</div>`;
 }
 

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { addAbortSignal, type Readable } from 'node:stream';
 import { isMainThread } from 'node:worker_threads';
 import { InputError } from '../../core/errors.js';
 import { sampleTypeNamed } from './sample-types.js';
@@ -6,7 +7,7 @@ import { describeSamples } from './sigmf-fields.js';
 import { type IqOptions, type IqSource, requireRate } from './source.js';
 import { chunksOfFile, chunksOfStream, wholeSamples } from './stored-samples.js';
 
-function streamOf(path: string): AsyncIterable<Uint8Array> {
+function streamOf(path: string): Readable {
   if (path !== '-') return createReadStream(path);
   // A worker's `process.stdin` is not the program's.
   return isMainThread ? process.stdin : createReadStream('', { fd: 0, autoClose: false });
@@ -15,7 +16,7 @@ function streamOf(path: string): AsyncIterable<Uint8Array> {
 /** `fileBytes` is undefined for a pipe. */
 export function openHeaderless(path: string, fileBytes: number | undefined, options: IqOptions): IqSource {
   const name = path === '-' ? 'standard input' : path;
-  const { format, centreHz } = options;
+  const { format, centreHz, signal } = options;
   if (format === undefined) {
     const flags = `--rf-format (such as ci8, cu8, ci16_le or cf32_le)${options.rateHz ? '' : ' and --rate HZ'}`;
     const optional = centreHz === undefined ? ', and --frequency HZ if known' : '';
@@ -26,6 +27,7 @@ export function openHeaderless(path: string, fileBytes: number | undefined, opti
   const capture = { startByte: 0, byteCount: fileBytes ?? Infinity, timeSeconds: 0, centreHz, continues: false };
   const stored = { name, type, typeOrigin: '--rf-format', channels: 1, rateHz, captures: [capture] };
   const isPipe = fileBytes === undefined;
+  const pipe = (): Readable => (signal ? addAbortSignal(signal, streamOf(path)) : streamOf(path));
   return {
     kind: 'headerless I/Q',
     rateHz,
@@ -34,6 +36,6 @@ export function openHeaderless(path: string, fileBytes: number | undefined, opti
     sampleCount: isPipe ? undefined : wholeSamples(name, fileBytes, type, 1),
     metadata: describeSamples(format, rateHz, centreHz),
     dataPath: isPipe ? undefined : path,
-    [Symbol.asyncIterator]: () => (isPipe ? chunksOfStream(streamOf(path), stored) : chunksOfFile(path, stored)),
+    [Symbol.asyncIterator]: () => (isPipe ? chunksOfStream(pipe(), stored) : chunksOfFile(path, stored)),
   };
 }

@@ -13,6 +13,8 @@ export interface IqOptions {
   readonly centreHz?: number;
   /** Whether a CSV holds I and Q in turn (the default) or real samples, as DroneRF's authors read it. */
   readonly csvReading?: 'iq' | 'real';
+  /** Aborting ends the wait for a pipe's next samples. */
+  readonly signal?: AbortSignal;
 }
 
 /** A radio recording. Iterating reads it from the start; a pipe can be read once. */

@@ -90,6 +90,14 @@ export async function writeSigmf(
   return `${stem}.sigmf-meta`;
 }
 
+/** Whether the path is free, or holds an earlier result. */
+export function isReplaceable(metaPath: string): Promise<boolean> {
+  return readFile(metaPath, 'utf8').then(
+    (text) => text.includes('"lapwing:results": true'),
+    ({ code }) => code === 'ENOENT',
+  );
+}
+
 /**
  * Writes a source's metadata with findings added. SigMF can point only at a file in the same folder, so anywhere else
  * the result is marked `core:metadata_only`. No file is replaced, other than an earlier result.
@@ -99,8 +107,7 @@ export async function writeSigmfAnnotations(
   { metadata, dataPath }: Pick<IqSource, 'metadata' | 'dataPath'>,
   annotations: readonly IqAnnotation[],
 ): Promise<void> {
-  const existing = await readFile(metaPath, 'utf8').catch(() => undefined);
-  if (existing !== undefined && !existing.includes('"lapwing:results": true')) {
+  if (!(await isReplaceable(metaPath))) {
     throw new InputError(`${metaPath}: it exists and is not Lapwing's result, so it is not replaced`);
   }
   const { global, captures } = structuredClone(metadata);
