@@ -1,5 +1,5 @@
 // The camera detector: timed frames in; detections, drone evidence and health out. It has no I/O and no clock.
-import { areaOf, type Box, intersect, isPartOf } from '../core/box.js';
+import { type Box, isPartOf } from '../core/box.js';
 import { InputError } from '../core/errors.js';
 import {
   CAMERA_CLASSES,
@@ -9,21 +9,21 @@ import {
   type Health,
 } from '../core/evidence.js';
 import { bytesOf, copyOf, type Frame } from '../core/frame.js';
-import { sum } from '../core/numbers.js';
 import type { CameraModel } from './model.js';
+import { withoutOverlaps } from './overlaps.js';
 import { PictureHealth } from './picture-health.js';
 import { type Recipe, recipeNamed } from './recipes.js';
 import type { View } from './scene.js';
 import { type Appearance, Subject, type Trail } from './subject.js';
 import type { Track } from './track.js';
 import { Tracker } from './tracker.js';
-import { Verdict, WITH_LOOKS } from './verdict.js';
+import { Verdict } from './verdict.js';
 import { ColourPicture } from './whole-frame/colour-picture.js';
 import { ColourSight, type Followed } from './whole-frame/colour-sight.js';
 import type { ColourNetworks } from './whole-frame/model.js';
 import { NearTrack } from './whole-frame/near-track.js';
 import { type Opinion, scoresOf } from './whole-frame/opinions.js';
-import { examineStill, explains, isSameObject } from './whole-frame/still.js';
+import { examineStill } from './whole-frame/still.js';
 
 export { type CameraModel, loadCameraModel } from './model.js';
 
@@ -183,23 +183,17 @@ export class CameraDetector {
     return opinions.map((opinion) => ({ identity: opinion, box: opinion.box, scores: scoresOf(opinion) }));
   }
 
-  /** Where the tracker and the whole-frame network both have an object, the tracker reports it, since it sees every frame. */
-  private trackedIn({ timeSeconds, picture }: Waiting, isSnapshot: boolean): (Shown & { identity: Subject })[] {
+  private trackedIn({ timeSeconds, picture }: Waiting, isSnapshot: boolean): Shown[] {
     const shown = [...this.subjects.values()].flatMap((identity) => {
       const appearance = identity.appearanceAt(timeSeconds, picture, isSnapshot);
       return appearance ? { ...appearance, identity } : [];
     });
-    const near = shown.filter(({ identity }) => identity.track instanceof NearTrack);
-    const far = shown.filter(
-      (one) =>
-        !near.includes(one) && !(this.colour && shown.some((other) => !near.includes(other) && outshines(other, one))),
+    if (!this.colour) return shown;
+    const isNear = ({ identity }: (typeof shown)[number]): boolean => identity.track instanceof NearTrack;
+    return withoutOverlaps(
+      shown.filter((one) => !isNear(one)),
+      shown.filter(isNear),
     );
-    const isCredible = ({ scores }: Appearance): boolean => sum(scores) > DEFAULT_MIN_SCORE;
-    const wholes = near.filter((one) => !far.some((other) => isCredible(other) && isSameObject(one.box, other.box)));
-    return [
-      ...far.filter(({ box }) => !wholes.some((whole) => isCredible(whole) && explains(whole.box, box))),
-      ...wholes,
-    ];
   }
 
   private detectionsOf({ index: frame, timeSeconds }: Waiting, shown: readonly Shown[]): Detection[] {
@@ -230,10 +224,4 @@ export class CameraDetector {
     if (!this.numbers.has(identity)) this.numbers.set(identity, ++this.numbered);
     return this.numbers.get(identity)!;
   }
-}
-
-function outshines(other: Appearance, one: Appearance): boolean {
-  const shared = areaOf(intersect(other.box, one.box)) / Math.min(areaOf(other.box), areaOf(one.box));
-  const isLarge = Math.max(one.box.width, one.box.height, other.box.width, other.box.height) > WITH_LOOKS.least;
-  return sum(other.scores) > sum(one.scores) && shared > (isLarge ? WITH_LOOKS.overlap : 0.7);
 }

@@ -5,7 +5,8 @@ import { CAMERA_CLASSES, CAMERA_SENSORS, type CameraSensor } from '../core/evide
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
 import type { StreamSession } from './association.js';
 import { preprocessingFor } from './patch.js';
-import type { PatchSession } from './sighting.js';
+import { SENSOR_TRAITS } from './sensors.js';
+import type { Inspector } from './sighting.js';
 import type { TrackSession } from './verdict.js';
 import { type ColourNetworks, type ColourPaths, loadColourNetworks } from './whole-frame/model.js';
 
@@ -20,9 +21,7 @@ export interface StoredCameraModel extends Model {
 }
 
 /** The networks that turn frames into tracks. */
-export interface TrackerModel {
-  readonly sensor: CameraSensor;
-  readonly patchSession: PatchSession;
+export interface TrackerModel extends Inspector {
   /** Loaded when two tracks first compete for a sighting. */
   readonly streamSession: () => Promise<StreamSession>;
   release(): Promise<void>;
@@ -64,7 +63,8 @@ export async function loadCameraModel(
   const trackSession = await model.session(['motionLogits', 'targetLogits']);
   const release = async (): Promise<void> =>
     void (await Promise.all([tracker.release(), trackSession.release(), colour?.release()]));
-  return { ...tracker, metadata: model.metadata, trackSession, colour, release };
+  const { clutterLogOdds } = SENSOR_TRAITS[model.sensor];
+  return { ...tracker, clutterLogOdds, metadata: model.metadata, trackSession, colour, release };
 }
 
 export async function startTrackerModel(model: Model, sensor: CameraSensor): Promise<TrackerModel> {
@@ -73,6 +73,7 @@ export async function startTrackerModel(model: Model, sensor: CameraSensor): Pro
   return {
     sensor,
     patchSession,
+    clutterLogOdds: 0,
     streamSession: () => (stream ??= model.session(['trajectoryCodes', 'measurementCodes'])),
     async release(): Promise<void> {
       for (const session of [patchSession, await stream]) await session?.release();

@@ -22,14 +22,12 @@ const RESOLVED_AREA = 60;
 /** With close looks: the weights of the patch network's classes and theirs, and of the log-odds of a target. */
 export const WITH_LOOKS = {
   appearance: 0.5,
-  motion: 1,
-  look: 0.7,
+  motion: 1.2,
+  look: 0.9,
   tracked: 0.8,
   lookPresence: 0.7,
   bias: -2.5,
-  memory: 1,
-  overlap: 0.15,
-  least: 40,
+  memory: 0.5,
 };
 const SUREST_LOOK = 5;
 

@@ -3,12 +3,14 @@ import type { DatasetOptions } from '../lab/datasets/index.js';
 import { addDatasetOptions } from './dataset-options.js';
 import { parseCount, parseScore } from './option-parsers.js';
 import { addPictureCache } from './published-radio.js';
+import { addRadioEvaluationOptions, type SimulatedRadioFlags } from './simulated-radio.js';
 
-export interface EvaluateFlags extends DatasetOptions {
+export interface EvaluateFlags extends DatasetOptions, SimulatedRadioFlags {
   readonly pairWith?: string;
   readonly soundModel?: string;
   readonly gamma?: number[];
   readonly model?: string;
+  readonly colourModel?: string[];
   readonly recipe?: string;
   readonly jobs?: number;
   readonly json?: boolean;
@@ -22,11 +24,19 @@ export function registerEvaluate(program: Command): void {
     .description('measure the detector on labelled recordings')
     .argument(
       '<dataset>',
-      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, folders of sound by class, DroneRF or DroneRFa',
+      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, folders of sound by class, DroneRF or DroneRFa; or "rf" for simulated radio',
     );
   addDatasetOptions(command)
     .option('--drone-free', 'the folder holds unlabelled pictures or videos with no drone: count false alarms')
-    .option('--model <file>', 'use this model instead of the shipped one')
+    .option(
+      '--model <file>',
+      'use this model instead of the shipped one; a whole-frame detector or classifier is scored on its own',
+    )
+    .option(
+      '--colour-model <file>',
+      "a whole-frame or close-look model for a colour camera's detector to use",
+      (path: string, earlier: string[] = []) => [...earlier, path],
+    )
     .option('--recipe <name>', 'use a named configuration of the detector')
     .option('--jobs <count>', 'recordings read at once (default: one for each core)', parseCount)
     .option('--json', 'print a line of JSON for each split instead of tables')
@@ -40,4 +50,5 @@ export function registerEvaluate(program: Command): void {
       (await import('./run-evaluation.js')).runEvaluation(dataset, flags),
     );
   addPictureCache(command);
+  addRadioEvaluationOptions(command);
 }

@@ -5,6 +5,7 @@ import { holdsRadio } from '../lab/datasets/radio.js';
 import { describeScores } from '../lab/evaluation/camera-report.js';
 import { describePairs, scoreConstructedPairs } from '../lab/evaluation/constructed-pairs.js';
 import { type EvaluateOptions, evaluateCamera } from '../lab/evaluation/evaluate-camera.js';
+import { evaluateNetwork } from '../lab/evaluation/evaluate-network.js';
 import { evaluateSound } from '../lab/evaluation/evaluate-sound.js';
 import {
   figuresJson,
@@ -14,14 +15,19 @@ import {
   writeResults,
 } from '../lab/evaluation/result-files.js';
 import { describeSoundScores } from '../lab/evaluation/sound-scores.js';
+import { readModel } from '../nn/model.js';
 import { loadCameraDataset } from './camera-dataset.js';
 import type { EvaluateFlags } from './evaluate.js';
 import { interruptibly } from './interruption.js';
 import { ProgressLine, printable } from './progress-line.js';
+import { meansSimulatedRadio } from './simulated-radio.js';
 
 export async function runEvaluation(dataset: string, flags: EvaluateFlags): Promise<void> {
   if (flags.pairWith === undefined && (flags.gamma || flags.soundModel)) {
     throw new InputError('--gamma and --sound-model go with --pair-with');
+  }
+  if (meansSimulatedRadio([dataset], flags)) {
+    return (await import('./run-simulated-radio.js')).evaluateOnSimulatedRadio(flags);
   }
   if (!flags.sensor && !flags.droneFree && holdsRadio(dataset)) {
     return (await import('./run-published-radio.js')).evaluatePublishedRadio(dataset, flags);
@@ -61,7 +67,13 @@ async function onSound(dataset: string, flags: EvaluateFlags): Promise<void> {
 
 async function onPictures(dataset: string, flags: EvaluateFlags): Promise<void> {
   const { model, recipe, jobs, json, out, pairWith, soundModel, gamma = [PUBLISHED_GAMMA] } = flags;
-  const { recordings, sensor } = await loadCameraDataset(dataset, flags, model);
+  const kind = model && (await readModel(model)).metadata.kind;
+  if (kind === 'close-look')
+    throw new InputError(`${model}: a close-look model only helps a tracker; give it as --colour-model`);
+  const isAlone = kind === 'whole-frame' || kind === 'classifier';
+  const { recordings, sensor } = await (isAlone
+    ? loadCameraDataset(dataset, { ...flags, sensor: 'visible' }, undefined)
+    : loadCameraDataset(dataset, flags, model));
   const sounds = pairWith === undefined ? undefined : loadSounds(pairWith, { classes: flags.classes });
   if (out !== undefined) {
     await prepareResultFolder(out, new Set(recordings.map(({ split }) => split)), model ? [dataset, model] : [dataset]);
@@ -72,7 +84,17 @@ async function onPictures(dataset: string, flags: EvaluateFlags): Promise<void> 
       sounds &&
       (await withProgress((onProgress) => evaluateSound(sounds, { model: soundModel, jobs, onProgress, signal })));
     const evaluation = await withProgress((onProgress) =>
-      evaluateCamera(recordings, { sensor, model, recipe, jobs, onProgress, signal }),
+      isAlone
+        ? evaluateNetwork(recordings, model!, { onProgress, signal })
+        : evaluateCamera(recordings, {
+            sensor,
+            model,
+            colourModels: flags.colourModel,
+            recipe,
+            jobs,
+            onProgress,
+            signal,
+          }),
     );
     const { splits, leftOut } = evaluation;
     sayLeftOut(leftOut, recordings.length, json);

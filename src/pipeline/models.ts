@@ -1,14 +1,18 @@
 import type { SoundModel } from '../acoustic/model.js';
 import { type CameraModel, loadCameraModel } from '../camera/model.js';
 import { recipeNamed } from '../camera/recipes.js';
+import type { ColourPaths } from '../camera/whole-frame/model.js';
 import { InputError } from '../core/errors.js';
 import type { CameraSensor } from '../core/evidence.js';
 import { checkFusionSettings } from '../fusion/decisions.js';
 import { readModel } from '../nn/model.js';
+import type { RadioModel } from '../radio/model.js';
 import { SCENE_SENSORS, type SceneSensor } from './scene-files.js';
 import type { RecordingSettings } from './types.js';
 
-type ModelPaths = Partial<Record<SceneSensor, string>>;
+type ModelPaths = Partial<Record<SceneSensor, string>> & ColourPaths;
+
+const COLOUR_ROLES = ['whole-frame', 'close-look'] as const;
 
 /** Gives each model file that the settings name to the sensor that it is for. */
 export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings): Promise<ModelPaths> {
@@ -16,7 +20,9 @@ export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings
   for (const path of [modelPath].flat()) {
     const { kind } = (await readModel(path)).metadata;
     // A model that cannot serve the given sensor goes to that sensor's loader on purpose, which refuses it by name.
-    const role = SCENE_SENSORS.find((name) => name === (kind === 'audio' ? kind : (sensor ?? kind)));
+    const role =
+      COLOUR_ROLES.find((name) => name === kind && (sensor ?? 'visible') === 'visible') ??
+      SCENE_SENSORS.find((name) => name === (kind === 'audio' ? kind : (sensor ?? kind)));
     if (!role) throw new InputError(`${path}: this is a model for ${kind}, not for ${SCENE_SENSORS.join(', ')}`);
     if (paths[role]) throw new InputError(`${path}: is for the same sensor as ${paths[role]}`);
     paths[role] = path;
@@ -28,6 +34,7 @@ export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings
 export class Models {
   private readonly cameraModels: Partial<Record<CameraSensor, Promise<CameraModel>>> = {};
   private soundModel: Promise<SoundModel> | undefined;
+  private radioModel: Promise<RadioModel> | undefined;
 
   private constructor(private readonly paths: ModelPaths) {}
 
@@ -36,14 +43,14 @@ export class Models {
     const { recipe, sensor } = settings;
     recipeNamed(recipe);
     checkFusionSettings(settings);
-    if (sensor === 'audio' && recipe !== undefined) {
-      throw new InputError('a recipe is for a camera; a model for sound carries its own');
+    if ((sensor === 'audio' || sensor === 'rf') && recipe !== undefined) {
+      throw new InputError('a recipe is for a camera; a model for sound or radio carries its own');
     }
     return new Models(await modelPathsOf(settings));
   }
 
   camera(sensor: CameraSensor): Promise<CameraModel> {
-    this.cameraModels[sensor] ??= loadCameraModel(this.paths[sensor], sensor);
+    this.cameraModels[sensor] ??= loadCameraModel(this.paths[sensor], sensor, this.paths);
     return this.cameraModels[sensor];
   }
 
@@ -52,8 +59,17 @@ export class Models {
     return this.soundModel;
   }
 
+  radio(): Promise<RadioModel> {
+    this.radioModel ??= import('../radio/model.js').then(({ loadRadioModel }) => loadRadioModel(this.paths.rf));
+    return this.radioModel;
+  }
+
   async release(): Promise<void> {
-    for (const loaded of await Promise.allSettled([...Object.values(this.cameraModels), this.soundModel])) {
+    for (const loaded of await Promise.allSettled([
+      ...Object.values(this.cameraModels),
+      this.soundModel,
+      this.radioModel,
+    ])) {
       if (loaded.status === 'fulfilled') await loaded.value?.release();
     }
   }

@@ -1,9 +1,13 @@
 // Runs the same pipeline as `detect` over labelled recordings, and scores what it finds.
 
 import { readCameraModel } from '../../camera/model.js';
+import { recipeNamed } from '../../camera/recipes.js';
+import { readColourModel } from '../../camera/whole-frame/model.js';
 import { InputError } from '../../core/errors.js';
 import type { CameraSensor, Detection } from '../../core/evidence.js';
+import type { Recording } from '../../nn/model.js';
 import { detectAll, type Summary } from '../../pipeline/index.js';
+import { modelPathsOf } from '../../pipeline/models.js';
 import { openVideo } from '../../sources/video.js';
 import type { LabelledRecording } from '../datasets/recording.js';
 import { firstDroneFrame } from './incidents.js';
@@ -19,6 +23,8 @@ export interface EvaluateOptions {
   readonly sensor?: CameraSensor | undefined;
   /** A model file to use instead of the shipped one. */
   readonly model?: string;
+  /** Likewise, for a colour camera's whole-frame and close-look networks. */
+  readonly colourModels?: readonly string[] | undefined;
   readonly recipe?: string;
   /** How many recordings are read at once. The default is one for each core. */
   readonly jobs?: number;
@@ -47,7 +53,8 @@ export async function evaluateCamera(
   options: EvaluateOptions = {},
 ): Promise<CameraEvaluation> {
   const model = await readCameraModel(options.model, options.sensor);
-  const { unseen, seen } = await separateUnseen(recordings, model.metadata.trainedOn, options.signal);
+  const trainedOn = [...model.metadata.trainedOn, ...(await colourTraining(model.sensor, options))];
+  const { unseen, seen } = await separateUnseen(recordings, trainedOn, options.signal);
   if (unseen.every(({ labels, droneFree }) => labels.size === 0 && !droneFree)) {
     const others = unseen.length > 1 ? ', nor has any other recording to evaluate' : '';
     throw new InputError(`${unseen[0]!.path}: has no labelled frame${others}, so there is nothing to score`);
@@ -64,6 +71,14 @@ export async function evaluateCamera(
   return { leftOut: seen.map(({ name }) => name), splits };
 }
 
+async function colourTraining(sensor: CameraSensor, { colourModels, recipe }: EvaluateOptions): Promise<Recording[]> {
+  const paths = await modelPathsOf({ modelPath: colourModels, sensor });
+  if (sensor !== 'visible' || !recipeNamed(recipe).useColourNetworks) return [];
+  const kinds = ['whole-frame', 'close-look'] as const;
+  const models = await Promise.all(kinds.map((kind) => readColourModel(kind, paths[kind])));
+  return models.flatMap(({ metadata }) => metadata.trainedOn);
+}
+
 interface Result {
   readonly detections: Detection[];
   summary?: Summary;
@@ -72,11 +87,11 @@ interface Result {
 /** By path. */
 async function detectIn(
   recordings: readonly LabelledRecording[],
-  { sensor, model, recipe, jobs, onProgress, signal }: EvaluateOptions,
+  { sensor, model, colourModels = [], recipe, jobs, onProgress, signal }: EvaluateOptions,
 ): Promise<Map<string, Result>> {
   const results = new Map(recordings.map(({ path }): [string, Result] => [path, { detections: [] }]));
   const settings = {
-    modelPath: model,
+    modelPath: [model ?? [], colourModels].flat(),
     recipe,
     jobs,
     signal,

@@ -5,6 +5,7 @@ export {
   evaluateCamera,
   type SplitEvaluation,
 } from './evaluate-camera.js';
+export { evaluateNetwork } from './evaluate-network.js';
 export { evaluateSound, type SoundEvaluation } from './evaluate-sound.js';
 export type { IncidentScores } from './incidents.js';
 export type { PictureScores } from './pictures.js';
