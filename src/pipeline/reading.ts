@@ -8,6 +8,7 @@ import { MissingStreamError } from '../sources/media-input.js';
 import { openVideo, type Video } from '../sources/video.js';
 import { CameraReading } from './camera-reading.js';
 import type { Models } from './models.js';
+import { reconsiderPhoto } from './photo-subject.js';
 import type { RadioReading } from './radio-reading.js';
 import { hasMediaName, isRadio } from './recognition.js';
 import { offsetOf, type SensorFile } from './scene-files.js';
@@ -45,7 +46,7 @@ export class Reading {
         this.radio = await RadioReading.open(path, startSeconds, { ...options.iq, signal });
         continue;
       }
-      const video = sensor !== 'audio' && (await this.picturesOf(path, sensor));
+      const video = sensor !== 'audio' && (await this.picturesOf(path, sensor, models));
       if (!video) this.soundSource = path;
       else {
         const first = cameras[0]?.video ?? video;
@@ -93,16 +94,18 @@ export class Reading {
   }
 
   /** `undefined` for a file of no given sensor that holds only sound. */
-  private async picturesOf(path: string, sensor: CameraSensor | undefined): Promise<Video | undefined> {
+  private async picturesOf(path: string, sensor: CameraSensor | undefined, models: Models): Promise<Video | undefined> {
     const { frameRateHz, signal } = this.options;
+    let video: Video;
     try {
-      return await openVideo(path, { sensor, frameRateHz, signal });
+      video = await openVideo(path, { sensor, frameRateHz, signal });
     } catch (error) {
       if (sensor !== undefined) throw error;
       if (error instanceof MissingStreamError) return undefined;
       if (!(error instanceof InputError) || hasMediaName(path) || (await inspect(path)) === 'folder') throw error;
       throw new InputError(`${error.message}; for headerless I/Q, give --rf-format and --rate`);
     }
+    return sensor ? video : reconsiderPhoto(path, video, models, signal);
   }
 
   private soundStartSeconds(): number {

@@ -3,7 +3,7 @@ import { constants, type Stats } from 'node:fs';
 import { access, readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { InputError } from '../core/errors.js';
-import { declaredSize } from './stills.js';
+import { areSeparatePhotos, declaredSize } from './stills.js';
 
 const STILL = /\.(png|jpe?g|tiff?|webp|avif|hei[cf]|bmp|pgm|ppm)$/i;
 const VIDEO =
@@ -70,7 +70,7 @@ async function searchFolder(folder: string, search: Search): Promise<string[]> {
   const listing = await listFolder(folder).catch(() => undefined);
   if (!listing) return [folder];
   const stills = listing.files.filter(isStill);
-  const isSequence = sequences && areNumbered(stills) && (await areOneSize(stills));
+  const isSequence = sequences && areNumbered(stills) && (await areOneSize(stills)) && !(await areAnAlbum(stills));
   const found = listing.files
     .filter((path) => isVideoFile(path) || isSoundFile(path))
     .concat(isSequence ? [folder] : stills);
@@ -102,4 +102,14 @@ async function areOneSize(stills: readonly string[]): Promise<boolean> {
   const stride = Math.ceil(stills.length / SIZE_SAMPLES);
   const sizes = await Promise.all(stills.filter((_, place) => place % stride === 0).map(declaredSize));
   return new Set(sizes.flatMap((size) => (size ? `${size.width}x${size.height}` : []))).size <= 1;
+}
+
+/** A phone numbers its photos too, and gives them all one size. */
+async function areAnAlbum(stills: readonly string[]): Promise<boolean> {
+  const stride = Math.ceil(stills.length / SIZE_SAMPLES);
+  const pairs = stills
+    .slice(1)
+    .flatMap((path, place) => (place % stride === 0 ? [[stills[place]!, path] as const] : []));
+  const verdicts = await Promise.all(pairs.map(areSeparatePhotos));
+  return verdicts.filter(Boolean).length > pairs.length / 2;
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import { mean } from '../core/numbers.js';
 import { MAX_PHOTO_PIXELS, MAX_PIXELS, type Picture, type PictureSource, type Size, tooManyPixels } from './picture.js';
 import { VideoFile } from './video-file.js';
 
@@ -7,6 +8,8 @@ const READ_BY_FFMPEG = /\.(bmp|pgm|ppm)$/i;
 const HEIC = /\.hei[cf]$/i;
 const HEIC_ADVICE =
   'export it as JPEG, or run "heif-convert IN.heic OUT.jpg" (on macOS, "sips -s format jpeg IN.heic --out OUT.jpg")';
+/** Between neighbouring frames, even of a panning camera, an 8 x 8 thumbnail changes by less than this. */
+const VIEW_CHANGE_LEVELS = 14;
 const SAMPLES_AT_ONCE = 3_000_000;
 /** Behind what is transparent. White and black drones both stand out from it. */
 const BACKDROP = '#b0b0b0';
@@ -108,6 +111,25 @@ export async function declaredSize(path: string): Promise<Size | undefined> {
       .metadata()
       .catch(() => undefined)
   )?.autoOrient;
+}
+
+/** Whether two pictures are a camera's own photos, or show different views: then they are no frames of one recording. */
+export async function areSeparatePhotos(paths: readonly [string, string]): Promise<boolean> {
+  const { default: sharp } = await import('sharp');
+  try {
+    const { exif, width, height } = await sharp(paths[0]).metadata();
+    if (exif && 4 * width !== 5 * height && (await recordsExposure(exif))) return true;
+    const thumbnails = paths.map((path) =>
+      sharp(path, { limitInputPixels: MAX_PHOTO_PIXELS }).resize(8, 8, { fit: 'fill' }).greyscale().raw().toBuffer(),
+    );
+    const [one, other] = await Promise.all(thumbnails);
+    const changes = Array.from(one!, (level, at) => level - other![at]!);
+    const exposureChange = mean(changes);
+    return mean(changes.map((change) => Math.abs(change - exposureChange))) > VIEW_CHANGE_LEVELS;
+  } catch {
+    // Whatever cannot be read is left for its reader to report.
+    return false;
+  }
 }
 
 /** Interleaved red, green and blue to luma and chroma, by BT.601. The luma keeps its depth. */

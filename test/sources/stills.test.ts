@@ -62,6 +62,19 @@ describe('a folder', () => {
     ]);
   });
 
+  it("of a phone's numbered photos, or of different views, is a batch", async () => {
+    const tagged = () => flat(9).withExif({ IFD2: { ISOSpeedRatings: '100' } });
+    const photos = [await save('phone/IMG_1.jpg', tagged()), await save('phone/IMG_2.jpg', tagged())];
+    expect(await findRecordings(at('phone'))).toEqual(photos);
+    const ramp = () =>
+      sharp(
+        paint(16, 12, (x) => 15 * x),
+        { raw: { width: 16, height: 12, channels: 1 } },
+      );
+    const views = [await save('views/1.png', ramp()), await save('views/2.png', ramp().flop())];
+    expect(await findRecordings(at('views'))).toEqual(views);
+  });
+
   it('of anything else is a batch', async () => {
     const stills = [await save('mixed/roof.png'), await save('mixed/tree.png')];
     const sizes = [await save('mixed/sizes/1.png'), await save('mixed/sizes/2.png', flat(9, 20, 20))];
