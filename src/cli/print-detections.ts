@@ -88,12 +88,14 @@ async function unusedOptions(outcomes: readonly Outcome[], options: BatchOptions
       radio && 'rf',
     ]),
   );
-  const models = SCENE_SENSORS.filter((sensor) => paths[sensor] && !used.has(sensor)).map((sensor) => {
+  const models = Object.entries(paths).flatMap(([role, path]) => {
+    const sensor = SCENE_SENSORS.find((name) => name === role) ?? 'visible';
+    if (used.has(sensor)) return [];
     const reason =
       sensor === 'audio' || sensor === 'rf'
         ? `${sensor === 'rf' ? 'radio' : 'sound'} and none was read`
         : `a ${sensor} camera and no ${sensor} pictures were read`;
-    return `${paths[sensor]}: not used${where}, because it is for ${reason}`;
+    return `${path}: not used${where}, because it is for ${reason}`;
   });
   const radios = read.flatMap(({ radio }) => radio ?? []);
   return where ? models : [...models, ...unusedRadioFlags(radios, options.iq)];
