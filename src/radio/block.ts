@@ -2,19 +2,11 @@
 import { mean } from '../core/numbers.js';
 import type { Cells, Span } from '../dsp/cells.js';
 import { type FoundBox, findBoxes } from './boxes.js';
-import { type Burst, secondsOf } from './burst.js';
+import type { Burst } from './burst.js';
 import { packetsIn } from './envelope.js';
 import { levelOf } from './fit-box.js';
-import {
-  type Edges,
-  examine,
-  examineLines,
-  hasClearPrefix,
-  hasWifiSymbols,
-  LINES_SECONDS,
-  SYMBOLS_SECONDS,
-  WIDEST_HOPPER_HZ,
-} from './modulation.js';
+import { hasLines, hasPilot, hasPilotPair, hasWifiSymbols } from './marks.js';
+import { type Edges, examine, examineLines, LINES_SECONDS, WIDEST_HOPPER_HZ } from './modulation.js';
 import { steadyBands, widestHump } from './noise-floor.js';
 import { type Outline, outlineOf, spectrumShape } from './outline.js';
 
@@ -31,12 +23,12 @@ export interface Origin {
 const EDGE_SHARE = 0.06;
 const MOST_STEADY_BANDS = 3;
 /** No drone link's burst is this short. */
-const BRIEF_SECONDS = 0.35e-3;
+const BRIEF_SECONDS = 0.3e-3;
 const LOUD_DB = 12;
 const LONGEST_TIMED_SAMPLES = 2 ** 18;
 const NARROWEST_WIDE_HZ = 2.5e6;
 const VIDEO_WIDTHS_HZ = [2e6, 4e6, 6e6, 9e6];
-const FAINTEST_LINES = 1.5;
+const DRONEID_SECONDS = 0.65e-3;
 const SHORTEST_VIDEO_SECONDS = 0.9e-3;
 
 export class Block {
@@ -72,12 +64,15 @@ export class Block {
     const edges = [burst.lowOffsetHz, burst.highOffsetHz] as const;
     const { rateHz, firstSample } = this.origin;
     const modulation = examine(samples.subarray(2 * from, 2 * to), rateHz, edges);
-    // One of DroneID's pilots sweeps its band, and so leaves a pause wherever it passes the edge of the receiver's.
-    if (burst.cutSides > 0 && secondsOf(burst) < SYMBOLS_SECONDS / 2 && hasClearPrefix(modulation)) {
-      const end = Math.min(sampleCount, from + Math.round(SYMBOLS_SECONDS * rateHz));
-      return { ...burst, modulation: examine(samples.subarray(2 * from, 2 * end), rateHz, edges) };
+    // One of DroneID's pilots sweeps its band, and so breaks the burst in two where a part of that band is not heard.
+    const slack = Math.round(DRONEID_SECONDS * rateHz) - burst.sampleCount;
+    if (slack > 0 && hasPilot({ modulation }) && !hasPilotPair({ modulation })) {
+      const around = samples.subarray(2 * Math.max(0, from - slack), 2 * Math.min(sampleCount, to + slack));
+      const wider = examine(around, rateHz, edges, 2 * DRONEID_SECONDS);
+      if (hasPilotPair({ modulation: wider })) return { ...burst, modulation: wider };
     }
-    const isLoudWifi = hasWifiSymbols(modulation) && burst.snrDb > LOUD_DB && burst.sampleCount < LONGEST_TIMED_SAMPLES;
+    const isLoudWifi =
+      hasWifiSymbols({ modulation }) && burst.snrDb > LOUD_DB && burst.sampleCount < LONGEST_TIMED_SAMPLES;
     const packets = isLoudWifi ? packetsIn(samples.subarray(2 * from, 2 * to), rateHz) : [];
     const stored = packets.map(([start, end]): Span => [firstSample + from + start, firstSample + from + end]);
     return { ...burst, modulation, packets: stored.length > 0 ? stored : undefined };
@@ -102,7 +97,7 @@ export class Block {
       widthsHz.map((widthHz) => Math.round(widthHz / this.binHz)),
     );
     const lines = examineLines(this.quietestPart(hump), this.origin.rateHz, this.edgesOf(hump));
-    if (lines.strength < FAINTEST_LINES) return steady;
+    if (!hasLines({ modulation: { lines } }, 'faint')) return steady;
     const video = this.steadyBurst(floor, base, hump);
     const apart = steady.filter(
       (each) => each.highOffsetHz < video.lowOffsetHz || each.lowOffsetHz > video.highOffsetHz,

@@ -6,10 +6,16 @@ import { examinedCount } from './modulation.js';
 const EARNED_PER_SAMPLE = 0.16;
 /** Enough for every burst of a short recording. */
 const MOST_SAVED = 2.5e6;
-/** Bursts of DroneID's size come seldom, and one is enough for an alarm, so their work counts for less. */
-const DRONEID_WEIGHT = 0.15;
+/** One or two bursts of these sizes can raise an alarm, so their work counts for less: DroneID's, and its controller's. */
+const WANTED = [
+  { seconds: [0.3e-3, 0.8e-3], bandwidthHz: [3.5e6, 11.5e6], weight: 0.2 },
+  { seconds: [0.43e-3, 0.58e-3], bandwidthHz: [0.85e6, 2.5e6], weight: 0.4 },
+] as const;
 const OVERHEAD = 1500;
 const MEMORY_SECONDS = 0.5;
+
+const isIn = (value: number, [low, high]: readonly [number, number]): boolean => value > low && value < high;
+const weightOf = (size: number): number => WANTED[size]?.weight ?? 1;
 
 export class Budget {
   private saved = MOST_SAVED;
@@ -28,18 +34,20 @@ export class Budget {
       const [seconds, bandwidthHz] = [burst.sampleCount / rateHz, burst.highOffsetHz - burst.lowOffsetHz];
       const count = examinedCount(burst.sampleCount, rateHz, bandwidthHz);
       const work = OVERHEAD + count * (1 + (5 * Math.min(bandwidthHz, 12e6)) / rateHz);
-      const isDroneIdSized = seconds > 0.45e-3 && seconds < 0.76e-3 && bandwidthHz > 4e6 && bandwidthHz < 11.5e6;
+      const wanted = WANTED.findIndex((size) => isIn(seconds, size.seconds) && isIn(bandwidthHz, size.bandwidthHz));
       // Scraps of larger things come in every size, and all count as one.
       const isScrap = burst.outline.flanks[1] > 0.4 || (burst.outline.hiddenFlankShare > 0.3 && burst.snrDb < 6);
-      const usualSize = isScrap ? 1 : 64 * Math.round(Math.log2(bandwidthHz)) + Math.round(Math.log2(seconds));
-      const size = isDroneIdSized ? 0 : usualSize;
+      const usualSize = isScrap
+        ? WANTED.length
+        : 64 * Math.round(Math.log2(bandwidthHz)) + Math.round(Math.log2(seconds));
+      const size = wanted < 0 ? usualSize : wanted;
       due.set(size, (due.get(size) ?? 0) + work);
-      return { burst, work, size, turn: due.get(size)! * (isDroneIdSized ? DRONEID_WEIGHT : 1) };
+      return { burst, work, size, turn: due.get(size)! * weightOf(size) };
     });
     const chosen: Burst[] = [];
     for (const { burst, work, size } of queue.sort((a, b) => a.turn - b.turn)) {
       // The more a size has had, the more it must leave for the others.
-      if (this.saved < 2 * (this.spent.get(size) ?? 0) * (size === 0 ? DRONEID_WEIGHT : 1)) continue;
+      if (this.saved < 2 * (this.spent.get(size) ?? 0) * weightOf(size)) continue;
       this.saved -= work;
       this.spent.set(size, (this.spent.get(size) ?? 0) + work);
       chosen.push(burst);

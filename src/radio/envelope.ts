@@ -4,9 +4,10 @@ import type { Span } from '../dsp/cells.js';
 import { energyOf } from './correlation.js';
 
 const WINDOW = 64;
-const MOST_WINDOWS = 400;
-/** The quietest hundredth of windows of noise lies at this share of its mean power. */
-const QUIETEST_OF_NOISE = 0.73;
+const SECTIONS = 8;
+const MOST_WINDOWS_IN_SECTION = 100;
+/** The quietest of that many windows of noise lies near this share of its mean power. */
+const QUIETEST_OF_NOISE = 0.7;
 /** A pause between packets is at least 10 µs long. */
 const SHORTEST_PAUSE_SECONDS = 6e-6;
 const PAUSE_RATIO = 12;
@@ -14,12 +15,17 @@ const PAUSE_RATIO = 12;
 const powerAt = (samples: Float32Array, first: number): number =>
   energyOf(samples, 2 * first, 2 * (first + WINDOW)) / WINDOW;
 
-/** The noise is in every sample, so its power is at most this. */
+/** The noise is in every sample, so its power is at most this. It takes pauses in three places, since one may be a dropout. */
 export function quietestPower(samples: Float32Array): number {
-  const count = Math.min(MOST_WINDOWS, Math.floor(samples.length / 2 / WINDOW));
-  const stride = Math.floor(samples.length / 2 / count);
-  const powers = new Float32Array(count).map((_, index) => powerAt(samples, index * stride));
-  return quantile(powers, 0.01) / QUIETEST_OF_NOISE;
+  const length = Math.floor(samples.length / 2 / SECTIONS);
+  const stride = Math.max(WINDOW, Math.floor(length / MOST_WINDOWS_IN_SECTION));
+  const lowest = new Float32Array(SECTIONS).fill(Infinity);
+  for (let section = 0; section < SECTIONS; section++) {
+    for (let first = section * length; first + WINDOW <= (section + 1) * length; first += stride) {
+      lowest[section] = Math.min(lowest[section]!, powerAt(samples, first));
+    }
+  }
+  return lowest.sort()[2]! / QUIETEST_OF_NOISE;
 }
 
 /** The stretches of samples between pauses. A burst that does not stand out of the whole band's power has none. */

@@ -8,7 +8,7 @@ import type { Sweeps } from './sweeps.js';
 import type { Echo, Symbols } from './symbols.js';
 
 /** Stored in a model, which is refused if its features are not these. */
-export const FEATURES = { version: 1, burst: 54, group: 2 * RADIO_KINDS.length + 37 };
+export const FEATURES = { version: 1, burst: 54, group: 2 * RADIO_KINDS.length + 39 };
 
 const logOf = (value: number, usual: number): number => clamp(Math.log(value / usual) / 2, -4, 4);
 /** Past this, more strength proves no more, and real signals need not match simulated ones. */
@@ -125,6 +125,7 @@ export function groupFeatures({ members, family }: Group, measures: GroupMeasure
     Math.log(channelCount) / 2,
     channelCount / members.length,
     2 * hopShare,
+    ...measures.busiestShares.map((share) => 2 * share),
     Math.tanh(slotEvidence / 10),
     slotEvidence / gapCount,
     ...(gapSeconds.length > 0

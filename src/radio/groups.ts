@@ -3,6 +3,7 @@ import { mean, quantile } from '../core/numbers.js';
 import { RADIO_KINDS, type RadioKind } from '../core/radio.js';
 import { type Beat, BLUETOOTH_SLOT_SECONDS, beatOf, evidenceFor, gapsOf } from './beat.js';
 import { type Burst, bandwidthOf, blurSecondsOf, frequencyOf, secondsOf } from './burst.js';
+import { hasLines, hasPilotEnds, hasPilotPair } from './marks.js';
 import { WIDEST_HOPPER_HZ } from './modulation.js';
 
 export interface GuessedBurst {
@@ -30,6 +31,8 @@ export interface GroupMeasures {
   readonly slotEvidence: number;
   readonly gapSeconds: readonly number[];
   readonly channelCount: number;
+  /** The share of its bursts on its busiest channel, and on its two busiest. */
+  readonly busiestShares: readonly [number, number];
   /** The share of bursts that are on another channel than the one before. */
   readonly hopShare: number;
 }
@@ -45,9 +48,12 @@ export function shareOf(shares: readonly number[], kinds: readonly RadioKind[]):
 }
 
 export const holdsPackets = ({ family }: Pick<Group, 'family'>): boolean =>
-  family === 'packets' || family === 'control packets';
+  ['packets', 'control packets', 'ofdm-control'].includes(family);
 
 function familyOf({ burst, shares }: GuessedBurst): Group['family'] {
+  if (hasPilotPair(burst)) return 'droneid';
+  if (hasPilotEnds(burst, 'faint')) return 'ofdm-control';
+  if (hasLines(burst, 'faint')) return 'fpv-video';
   if (burst.isSteady || bandwidthOf(burst) >= WIDEST_HOPPER_HZ) return likeliestKind(shares);
   if (shareOf(shares, CONTROL_LINKS) > 0.15) return 'control packets';
   return shareOf(shares, OTHER_PACKETS) > 0.3 ? 'packets' : likeliestKind(shares);
@@ -117,6 +123,7 @@ export function measure({ members }: Group): GroupMeasures {
   const bandwidthHz = quantile(bursts.map(bandwidthOf), 0.5);
   const gaps = gapsOf(bursts);
   const frequencies = bursts.map(frequencyOf);
+  const visits = visitsToChannels(frequencies, 0.6 * bandwidthHz);
   const isHop = (frequencyHz: number, index: number, all: readonly number[]): boolean =>
     index > 0 && Math.abs(frequencyHz - all[index - 1]!) > 0.5 * bandwidthHz;
   return {
@@ -125,15 +132,22 @@ export function measure({ members }: Group): GroupMeasures {
     beat: beatOf(gaps),
     slotEvidence: evidenceFor(gaps, BLUETOOTH_SLOT_SECONDS),
     gapSeconds: gaps.seconds,
-    channelCount: channelsAmong(frequencies, 0.6 * bandwidthHz),
+    channelCount: visits.length,
+    busiestShares: [visits[0]! / bursts.length, (visits[0]! + (visits[1] ?? 0)) / bursts.length],
     hopShare: mean(frequencies.map((...each) => Number(isHop(...each)))),
   };
 }
 
-function channelsAmong(frequencies: readonly number[], spacingHz: number): number {
-  let [count, lastHz] = [0, -Infinity];
+/** How many bursts each channel had, busiest first. */
+function visitsToChannels(frequencies: readonly number[], spacingHz: number): number[] {
+  const visits: number[] = [];
+  let lastHz = -Infinity;
   for (const frequencyHz of Float64Array.from(frequencies).sort()) {
-    if (frequencyHz - lastHz > spacingHz) [count, lastHz] = [count + 1, frequencyHz];
+    if (frequencyHz - lastHz > spacingHz) {
+      visits.push(0);
+      lastHz = frequencyHz;
+    }
+    visits[visits.length - 1]!++;
   }
-  return count;
+  return visits.sort((a, b) => b - a);
 }

@@ -20,7 +20,7 @@ const NARROWEST_OFDM_HZ = 0.75e6;
 /** Of a wider burst, the middle is enough. */
 const WIDEST_EXAMINED_HZ = 12.5e6;
 /** A little more than a DroneID burst. */
-export const SYMBOLS_SECONDS = 0.76e-3;
+const SYMBOLS_SECONDS = 0.76e-3;
 /** Samples at the burst's own bandwidth: enough for a few of the slowest chirps that control links use. */
 const SWEEP_SAMPLES = 1500;
 export const LINES_SECONDS = 3.2e-3;
@@ -30,14 +30,24 @@ const CLEAR_STRENGTH = 25;
 let mixer: Mixer | undefined;
 
 /** How many of a burst's samples `examine` reads. */
-export function examinedCount(sampleCount: number, rateHz: number, bandwidthHz: number): number {
-  const seconds = Math.max(SYMBOLS_SECONDS, SWEEP_SAMPLES / bandwidthHz);
+export function examinedCount(
+  sampleCount: number,
+  rateHz: number,
+  bandwidthHz: number,
+  symbolsSeconds = SYMBOLS_SECONDS,
+): number {
+  const seconds = Math.max(symbolsSeconds, SWEEP_SAMPLES / bandwidthHz);
   return Math.min(sampleCount, MOST_SAMPLES, Math.round(seconds * rateHz));
 }
 
-export function examine(burst: Float32Array, rateHz: number, [lowHz, highHz]: Edges): Modulation {
+export function examine(
+  burst: Float32Array,
+  rateHz: number,
+  [lowHz, highHz]: Edges,
+  symbolsSeconds = SYMBOLS_SECONDS,
+): Modulation {
   const [middleHz, bandwidthHz] = [(lowHz + highHz) / 2, highHz - lowHz];
-  const count = examinedCount(burst.length / 2, rateHz, bandwidthHz);
+  const count = examinedCount(burst.length / 2, rateHz, bandwidthHz, symbolsSeconds);
   const spectrum = spectrumOf(burst.subarray(0, 2 * count));
   const isNarrow = bandwidthHz < WIDEST_HOPPER_HZ;
   const keptHz = Math.min(WIDEST_EXAMINED_HZ, bandwidthHz * (isNarrow ? 1.15 : 1));
@@ -47,7 +57,7 @@ export function examine(burst: Float32Array, rateHz: number, [lowHz, highHz]: Ed
   });
   const seconds = count / rateHz;
   return {
-    symbols: bandwidthHz > NARROWEST_OFDM_HZ ? symbolsIn(band, seconds, keptHz) : undefined,
+    symbols: bandwidthHz > NARROWEST_OFDM_HZ ? symbolsIn(band, Math.min(seconds, symbolsSeconds), keptHz) : undefined,
     sweeps: isNarrow ? sweepsOf(firstOf(band, seconds), band.rateHz, keptHz) : undefined,
   };
 }
@@ -70,20 +80,9 @@ function symbolsIn(band: Band, seconds: number, bandwidthHz: number): Symbols {
   const perTick = 2 ** Math.max(0, Math.ceil(Math.log2((1.15 * bandwidthHz) / TICK_HZ)));
   const rateHz = perTick * TICK_HZ;
   mixer ??= new Mixer();
-  mixer.clear(Math.min(MIXER_CAPACITY, Math.floor(Math.min(seconds, SYMBOLS_SECONDS) * rateHz)));
+  mixer.clear(Math.min(MIXER_CAPACITY, Math.floor(seconds * rateHz)));
   mixer.add(band.samples, { position: 0, step: band.rateHz / rateHz, gain: 1, phase: 0, turn: 0 });
   return symbolsOf(mixer.samples, perTick, bandwidthHz);
-}
-
-/** Noise gives a prefix this strong in about one burst of 100,000. */
-export function hasClearPrefix(modulation: Modulation | undefined): boolean {
-  return (modulation?.symbols?.prefix.strength ?? 0) > 16;
-}
-
-export function hasWifiSymbols(modulation: Modulation | undefined): boolean {
-  if (!modulation?.symbols) return false;
-  const { wifi, wifiLong, spreading, control } = modulation.symbols;
-  return Math.max(wifi.strength, wifiLong.strength, spreading.strength) > 9 + 2 * control.strength;
 }
 
 /** The period of whichever structure is clearest, if any is clear. */

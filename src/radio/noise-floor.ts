@@ -23,7 +23,7 @@ export function noiseFloor(cells: Cells, meanPower: number, before: Float32Array
   const limits = Array.from({ length: tiles.across }, (_, column) => QUIET_SPREAD * quietLevel(tiles, column));
   cells.profileQuiet(tiles, limits);
   const rowsOf = (bin: number): number => tiles.rowCount * cells.counts[bin >> 4]!;
-  const rough = cells.sums.slice(0, cells.binCount).map((total, bin) => total / rowsOf(bin));
+  const rough = cells.sums.slice(0, cells.binCount).map((total, bin) => total / rowsOf(bin) || 0);
   const measured = rough.map((level, bin) => (rowsOf(bin) > 200 ? level : smoothed(rough, bin, rowsOf(bin))));
   const quietest = quietestPower(cells.samples.subarray(0, 2 * cells.sampleCount));
   // Where the only pauses are too short for a tile, what was measured is the signal.
@@ -36,16 +36,20 @@ export function noiseFloor(cells: Cells, meanPower: number, before: Float32Array
 }
 
 /** The centre of the lowest hump in a column's histogram. */
-function quietLevel({ sums, across, down }: Tiles, column: number): number {
+function quietLevel({ sums, across }: Tiles, column: number): number {
   const bits = new Uint32Array(sums.buffer, sums.byteOffset, sums.length);
-  let lowest = tally.length;
+  let [lowest, tileCount] = [tally.length, 0];
   for (let at = column; at < bits.length; at += across) {
+    // Zeros are padding or lost samples.
+    if (bits[at] === 0) continue;
     const index = bits[at]! >>> CLASS_SHIFT;
     tally[index]!++;
+    tileCount++;
     if (index < lowest) lowest = index;
   }
+  if (tileCount === 0) return 0;
   let start = lowest;
-  for (let seen = tally[start]!; seen < QUIETEST_SHARE * down; seen += tally[start]!) start++;
+  for (let seen = tally[start]!; seen < QUIETEST_SHARE * tileCount; seen += tally[start]!) start++;
   let level = classLevels[start]!;
   for (let round = 0; round < 4; round++) {
     let [total, count] = [0, 0];
@@ -63,7 +67,7 @@ function quietLevel({ sums, across, down }: Tiles, column: number): number {
 function smoothed(levels: Float32Array, bin: number, rows: number): number {
   const reach = Math.min(Math.ceil(12 / Math.sqrt(rows)), bin, levels.length - 1 - bin);
   const near = [...levels.subarray(bin - reach, bin + reach + 1)];
-  const limit = quantile(near, 0.5) * (1 + 3.5 / Math.sqrt(rows));
+  const limit = quantile(near, 0.5) * (1 + 3.5 / Math.sqrt(rows + 1));
   return levels[bin]! > limit ? levels[bin]! : mean(near.filter((level) => level <= limit));
 }
 

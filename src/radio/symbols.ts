@@ -142,7 +142,9 @@ function pilotStrengths(
     // Any click in time gives a tone at 0 Hz.
     removeMean(products);
     const tones = powerSpectrum(products, 1.5);
-    strengths.push(tones[placeOfLargest(tones)]! / energyOf(products) || 0);
+    const bin = placeOfLargest(tones);
+    // A signal that merely repeats itself, as Wi-Fi does, gives the same tone with both signs.
+    strengths.push(Math.max(0, tones[bin]! - 2 * tones.at(-bin)!) / energyOf(products) || 0);
   }
   return strengths;
 }

@@ -39,7 +39,7 @@ export function sumRowGroups(cells: usize, width: i32, rows: i32, group: i32, ou
   }
 }
 
-/** Adds each two rows into `sums` wherever their tile of 16 bins is under its column's limit, and counts those tiles. */
+/** Adds each two rows into `sums` wherever their tile of 16 bins is over 0 and under its column's limit, and counts those. */
 export function sumQuietTiles(
   cells: usize,
   bins: i32,
@@ -52,7 +52,8 @@ export function sumQuietTiles(
   const rowBytes = <usize>bins * 4;
   for (let row = 0; row < tileRows; row++, cells += 2 * rowBytes) {
     for (let column: usize = 0; column < rowBytes >> 4; column += 4, tiles += 4) {
-      if (load<f32>(tiles) > load<f32>(limits + column)) continue;
+      const tile = load<f32>(tiles);
+      if (tile === 0 || tile > load<f32>(limits + column)) continue;
       store<f32>(counts + column, load<f32>(counts + column) + 1);
       for (let at = column << 4; at < (column + 4) << 4; at += 16) {
         const both = f32x4.add(v128.load(cells + at), v128.load(cells + rowBytes + at));

@@ -22,7 +22,7 @@ const SHORT_SCENE_LINKS = [...DRONE_LINKS, 'droneid'] as const;
 export function trainingScene(seed: number, index: number): RadioScene {
   const draws = new Draws('training', seed, index, 2);
   const isShort = draws.chance(SHORT_SHARE);
-  const kind = draws.chance(isShort ? 0.45 : 0.6)
+  const kind = draws.chance(isShort ? 0.45 : 0.55)
     ? draws.pick(isShort ? SHORT_SCENE_LINKS : LONG_SCENE_LINKS)
     : undefined;
   const drone = kind && { kind, snrDb: draws.chance(0.55) ? draws.uniform(-4, 4) : draws.uniform(5, 40) };

@@ -28,8 +28,8 @@ export interface RadioTrainingOptions extends TrainingOptions {
 /** Rows of features by kind, and within a kind by scene, so that a busy scene weighs no more than a quiet one. */
 type Examples = Map<RadioKind, Float32Array[][]>;
 
-const SCENES = 5000;
-const STEPS = 12_000;
+const SCENES = 3000;
+const STEPS = 15_000;
 const BATCH_SIZE = 256;
 const MOST_ROWS_PER_SCENE = 60;
 /** Blurs the features, so that nothing rests on a finer detail than a real receiver would keep. */

@@ -1,0 +1,58 @@
+// What a close look at one burst can show. Every threshold is set by what noise gives by chance.
+import { type Burst, bandwidthOf, secondsOf } from './burst.js';
+
+type Look = Pick<Burst, 'modulation'>;
+
+/** Noise passes the first in about one burst of 100, and the second in one of 100,000. */
+const PREFIX = { faint: 8, clear: 16 };
+/** Noise passes the first in about one symbol of 1,000 when it has 73 carriers, and the second in one of 1,000,000 with 601. */
+const PILOT = { faint: 12, clear: 21 };
+/** Noise passes the first in about one look of 100,000. */
+const LINES = { faint: 1.1, clear: 2.5 };
+/** At no SNR, and at the highest. */
+const CHIRP = { faint: 12, clear: 45 };
+const CLEAR_WIFI = 9;
+
+export type Clarity = 'faint' | 'clear';
+
+export function hasPrefix({ modulation }: Look, clarity: Clarity): boolean {
+  return (modulation?.symbols?.prefix.strength ?? 0) > PREFIX[clarity];
+}
+
+export function hasPilot(look: Look): boolean {
+  return hasPrefix(look, 'faint') && look.modulation!.symbols!.pilot > PILOT.clear;
+}
+
+/** DroneID's two pilots have data between them. A swept carrier looks like a pilot in every symbol. */
+export function hasPilotPair(look: Look): boolean {
+  const { pilotPair = 0, betweenPilots = 0 } = look.modulation?.symbols ?? {};
+  return hasPrefix(look, 'faint') && pilotPair > Math.max(PILOT.clear, 2 * betweenPilots);
+}
+
+/** A controller's burst has a pilot at each end, six symbols apart. An LTE phone's are seven apart. */
+export function hasPilotEnds(burst: Burst, clarity: Clarity): boolean {
+  const { pilotEnds = 0, pilotPair = 0 } = burst.modulation?.symbols ?? {};
+  return (
+    bandwidthOf(burst) < 3e6 &&
+    secondsOf(burst) < 0.7e-3 &&
+    hasPrefix(burst, clarity) &&
+    pilotEnds > Math.max(PILOT[clarity], 1.7 * pilotPair)
+  );
+}
+
+export function hasLines({ modulation }: Look, clarity: Clarity): boolean {
+  return (modulation?.lines?.strength ?? 0) > LINES[clarity];
+}
+
+/** The preamble of FSK gives a tone too, but a much fainter one than chirps of the same SNR do. */
+export function hasChirps({ modulation, snrDb }: Burst): boolean {
+  const sweeps = modulation?.sweeps;
+  const least = CHIRP.faint + (CHIRP.clear - CHIRP.faint) / (1 + 10 ** (-snrDb / 10)) ** 4;
+  return sweeps !== undefined && sweeps.chirp.strength > Math.max(least, 1.5 * sweeps.keying.strength);
+}
+
+export function hasWifiSymbols({ modulation }: Look): boolean {
+  if (!modulation?.symbols) return false;
+  const { wifi, wifiLong, spreading, control } = modulation.symbols;
+  return Math.max(wifi.strength, wifiLong.strength, spreading.strength) > CLEAR_WIFI + 2 * control.strength;
+}
