@@ -61,7 +61,8 @@ export function beatOf(gaps: Gaps): Beat | undefined {
 
 /** A least-squares fit that takes in ever longer gaps as the period gets surer. */
 function refined(guessSeconds: number, guessBeats: number, sorted: readonly number[], errorSeconds: number): number {
-  let [period, weight] = [guessSeconds, guessBeats ** 2];
+  let period = guessSeconds;
+  let weight = guessBeats ** 2;
   for (const gap of sorted) {
     const beats = Math.round(gap / period);
     if ((gap - beats * period) ** 2 > 9 * errorSeconds ** 2 * (1 + beats ** 2 / weight)) continue;

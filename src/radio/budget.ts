@@ -6,9 +6,10 @@ import { examinedCount } from './modulation.js';
 const EARNED_PER_SAMPLE = 0.16;
 /** Enough for every burst of a short recording. */
 const MOST_SAVED = 2.5e6;
-/** One or two bursts of these sizes can raise an alarm, so their work counts for less: DroneID's, and its controller's. */
+/** One or two bursts of these sizes can raise an alarm, so their work counts for less: DroneID's, a part of it, and its controller's. */
 const WANTED = [
-  { seconds: [0.3e-3, 0.8e-3], bandwidthHz: [3.5e6, 11.5e6], weight: 0.2 },
+  { seconds: [0.52e-3, 0.72e-3], bandwidthHz: [8.2e6, 9.7e6], weight: 0.05 },
+  { seconds: [0.3e-3, 0.8e-3], bandwidthHz: [3.5e6, 11.5e6], weight: 0.3 },
   { seconds: [0.43e-3, 0.58e-3], bandwidthHz: [0.85e6, 2.5e6], weight: 0.4 },
 ] as const;
 const OVERHEAD = 1500;

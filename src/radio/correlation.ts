@@ -5,7 +5,8 @@ import { complexFft, fftLength } from '../dsp/fft.js';
 export function lagProducts(samples: Float32Array, lag: number, run: number): Float32Array {
   const products = new Float32Array(2 * Math.max(0, Math.floor((samples.length / 2 - lag) / run)));
   for (let out = 0, at = 0; out < products.length; out += 2) {
-    let [real, imaginary] = [0, 0];
+    let real = 0;
+    let imaginary = 0;
     for (const end = at + 2 * run; at < end; at += 2) {
       const i = samples[at + 2 * lag]!;
       const q = samples[at + 2 * lag + 1]!;
@@ -26,7 +27,8 @@ export function energyOf(values: Float32Array, from = 0, to = values.length): nu
 
 /** Takes the mean out of complex values, and returns what their sum was. */
 export function removeMean(values: Float32Array): [number, number] {
-  let [real, imaginary] = [0, 0];
+  let real = 0;
+  let imaginary = 0;
   for (let at = 0; at < values.length; at += 2) {
     real += values[at]!;
     imaginary += values[at + 1]!;

@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.js';
 import type { DroneEvidence, Health, RadioBurst, RadioEmitter } from '../core/evidence.js';
 import type { IqChunk } from '../core/iq.js';
 import type { RadioSpectrum } from '../core/radio.js';
+import type { Burst } from './burst.js';
 import { type BlockResult, BurstFinder } from './burst-finder.js';
 import type { ActiveEmitter } from './emitters.js';
 import { Judge } from './judge.js';
@@ -18,11 +19,14 @@ export interface RadioOutput {
 
 const RATE_LIMITS_HZ = [1e5, 5e8] as const;
 const MOST_CHANNELS = 8;
+/** Measuring a group costs the same however few bursts it gained, so the bursts of a few blocks are judged together. */
+const JUDGE_EVERY_SECONDS = 0.18;
 
 export class RadioDetector {
   /** How far the source has been read, on its furthest channel. */
   timeSeconds = 0;
   private readonly finders = new Map<number, BurstFinder>();
+  private readonly waiting = new Map<number, { sinceSeconds: number; bursts: Burst[] }>();
   private readonly judge: Judge;
 
   constructor(model: Pick<RadioModel, 'guessBursts' | 'judgeGroups'>) {
@@ -53,6 +57,7 @@ export class RadioDetector {
     for (const [channel, finder] of this.finders) {
       const { blocks, health } = finder.finish();
       for (const block of blocks) await this.take(channel, block, output);
+      await this.judgeWaiting(channel, blocks.at(-1)?.timeSeconds ?? this.timeSeconds, output);
       output.health.push(...health);
     }
     output.emitters.push(...this.judge.emitters.endBy(Infinity));
@@ -83,10 +88,20 @@ export class RadioDetector {
     { bursts, health, timeSeconds }: BlockResult,
     output: RadioOutput,
   ): Promise<void> {
+    output.health.push(...health);
+    const waiting = this.waiting.get(channel) ?? { sinceSeconds: -Infinity, bursts: [] };
+    waiting.bursts.push(...bursts);
+    this.waiting.set(channel, waiting);
+    if (timeSeconds - waiting.sinceSeconds >= JUDGE_EVERY_SECONDS)
+      await this.judgeWaiting(channel, timeSeconds, output);
+  }
+
+  private async judgeWaiting(channel: number, timeSeconds: number, output: RadioOutput): Promise<void> {
+    const bursts = this.waiting.get(channel)?.bursts ?? [];
+    this.waiting.set(channel, { sinceSeconds: timeSeconds, bursts: [] });
     output.emitters.push(...this.judge.emitters.endBy(timeSeconds));
     const judgement = await this.judge.judge(channel, bursts, timeSeconds);
     output.bursts.push(...judgement.bursts);
     output.evidence.push(...judgement.evidence);
-    output.health.push(...health);
   }
 }

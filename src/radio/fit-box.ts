@@ -7,6 +7,7 @@ const DEEPEST_DIP = { rows: 4, bins: 16 };
 const LONGEST_HIDDEN = 48;
 /** A burst this narrow flickers from row to row, and the longer it is the deeper its worst dip. */
 const THIN_BINS = 24;
+const FAINT_LEVEL = 3;
 const MOST_ROUNDS = 8;
 
 export function fitBox(cells: Cells, seed: Patch): Patch {
@@ -24,7 +25,8 @@ export function fitBox(cells: Cells, seed: Patch): Patch {
 /** The mean of the cells that have not been taken out, and their number. */
 export function levelOf(cells: Cells, { rows, bins }: Patch): { level: number; cellCount: number } {
   cells.profile('bins', rows, bins);
-  let [total, cellCount] = [0, 0];
+  let total = 0;
+  let cellCount = 0;
   for (let at = 0; at < bins[1] - bins[0]; at++) {
     total += cells.sums[at]!;
     cellCount += cells.counts[at]!;
@@ -50,8 +52,10 @@ function stretch(cells: Cells, along: keyof Patch, span: Span, across: Span): Sp
 
 /** Of the runs in the profile that stay near the span's level and overlap the span, the one with the most evidence. */
 function bestRun({ sums, counts }: Cells, along: keyof Patch, window: Span, span: Span, thickness: number): Span {
-  const [from, to] = [span[0] - window[0], span[1] - window[0]];
-  let [total, count] = [0, 0];
+  const from = span[0] - window[0];
+  const to = span[1] - window[0];
+  let total = 0;
+  let count = 0;
   for (let at = from; at < to; at++) {
     total += sums[at]!;
     count += counts[at]!;
@@ -59,17 +63,25 @@ function bestRun({ sums, counts }: Cells, along: keyof Patch, window: Span, span
   const level = total / count;
   if (!(level > 1.05)) return span;
   const threshold = Math.max(Math.sqrt(level), level / DEEPEST_DIP[along]);
-  const noiseCost = (threshold - 1) / (threshold + 1);
+  // Near the noise, the evidence is linear in power. Far over it, a ratio keeps one loud row from outweighing many.
+  const isFaint = level < FAINT_LEVEL;
+  const noiseCost = (threshold - 1) / (isFaint ? 2 * threshold : threshold + 1);
   // A run ends at a dip that chance would seldom make, or in frequency at one wider than an echo's notch.
   const byChance = 1.2 / thickness / noiseCost;
   const byLength = along === 'bins' ? 1.5 + 0.1 * (to - from) : thickness < THIN_BINS ? 0.4 + 0.01 * (to - from) : 0.4;
   const patience = byChance + noiseCost * byLength;
-  let [bestStart, bestEnd, bestScore] = [from, to, 0];
-  let [start, score, peak, hidden] = [0, 0, 0, 0];
+  let bestStart = from;
+  let bestEnd = to;
+  let bestScore = 0;
+  let start = 0;
+  let score = 0;
+  let peak = 0;
+  let hidden = 0;
   for (let at = 0; at < window[1] - window[0]; at++) {
     const expected = threshold * counts[at]!;
     hidden = expected === 0 ? hidden + 1 : 0;
-    if (expected > 0) score += ((counts[at]! / thickness) * (sums[at]! - expected)) / (sums[at]! + expected);
+    const scale = isFaint ? Math.max(2 * expected, sums[at]! / 2) : sums[at]! + expected;
+    if (expected > 0) score += ((counts[at]! / thickness) * (sums[at]! - expected)) / scale;
     if (score > peak) {
       peak = score;
       if (score > bestScore && at >= from && start < to) {

@@ -29,6 +29,17 @@ export function hasPilotPair(look: Look): boolean {
   return hasPrefix(look, 'faint') && pilotPair > Math.max(PILOT.clear, 2 * betweenPilots);
 }
 
+/**
+ * Two LTE phones can put their pilots two symbols apart by chance, but they send for whole milliseconds. Wi-Fi over a
+ * part of the burst can spoil the prefix, and then the pilots must be all the stronger.
+ */
+export function hasSurePilotPair(burst: Burst): boolean {
+  const fits = burst.isSteady ? bandwidthOf(burst) > 6e6 : secondsOf(burst) < 0.8e-3;
+  return (
+    fits && hasPilotPair(burst) && (hasPrefix(burst, 'clear') || burst.modulation!.symbols!.pilotPair > 3 * PILOT.clear)
+  );
+}
+
 /** A controller's burst has a pilot at each end, six symbols apart. An LTE phone's are seven apart. */
 export function hasPilotEnds(burst: Burst, clarity: Clarity): boolean {
   const { pilotEnds = 0, pilotPair = 0 } = burst.modulation?.symbols ?? {};

@@ -63,7 +63,8 @@ function surroundingsOf(
 ): Pick<Outline, 'flanks' | 'approach' | 'hiddenFlankShare'> {
   const width = clamp((bins[1] - bins[0]) >> 1, 4, 16);
   const height = clamp((rows[1] - rows[0]) >> 2, 2, 12);
-  let [looked, seen] = [0, 0];
+  let looked = 0;
+  let seen = 0;
   const excessIn = (firstRow: number, endRow: number, firstBin: number, endBin: number): number => {
     const patch = {
       rows: [Math.max(0, firstRow), Math.min(cells.rowCount, endRow)],
@@ -98,7 +99,8 @@ export function spectrumShape(
   };
   const total = excessOf(0, levels.length);
   const placeOf = (share: number): number => {
-    let [at, passed] = [0, 0];
+    let at = 0;
+    let passed = 0;
     for (; at < levels.length - 1 && passed + levels[at]! - 1 < share * total; at++) passed += levels[at]! - 1;
     return at + Math.min(1, Math.max(0, (share * total - passed) / (levels[at]! - 1) || 0));
   };
@@ -116,7 +118,9 @@ export function spectrumShape(
 }
 
 function rippleOf({ sums, counts }: Cells, from: number, to: number, thickness: number): number {
-  let [total, squares, count] = [0, 0, 0];
+  let total = 0;
+  let squares = 0;
+  let count = 0;
   for (let at = from; at < to; at++) {
     if (2 * counts[at]! < thickness) continue;
     const level = sums[at]! / counts[at]!;

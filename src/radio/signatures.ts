@@ -5,7 +5,15 @@ import { isDroneLink, RADIO_KINDS, type RadioKind } from '../core/radio.js';
 import { type Beat, BLUETOOTH_SLOT_SECONDS } from './beat.js';
 import { type Burst, frequencyOf, secondsOf } from './burst.js';
 import { CONTROL_LINKS, type Group, type GroupMeasures, likeliestKind, shareOf } from './groups.js';
-import { hasChirps, hasLines, hasPilotEnds, hasPilotPair, hasPrefix, hasWifiSymbols } from './marks.js';
+import {
+  hasChirps,
+  hasLines,
+  hasPilotEnds,
+  hasPilotPair,
+  hasPrefix,
+  hasSurePilotPair,
+  hasWifiSymbols,
+} from './marks.js';
 
 type Signature = (bursts: readonly Burst[], measures: GroupMeasures) => boolean;
 
@@ -14,7 +22,7 @@ const LEAST_SHARE = { drone: 0.9, other: 0.6 };
 
 const CLEAR_BEAT = 12;
 const CLEAR_SLOTS = 3;
-const SLOWEST_CONTROL_SECONDS = 45e-3;
+const SLOWEST_CONTROL_SECONDS = 50e-3;
 /** A wireless mouse hops on a clock too, with shorter packets. */
 const SHORTEST_CONTROL_SECONDS = 0.4e-3;
 /** Time-division LTE and phones' uplinks look just like a drone's OFDM, but keep to these bands. */
@@ -65,7 +73,7 @@ const isWithin =
     bandwidthHz > lowestHz && bandwidthHz < highestHz;
 
 const PROOFS = {
-  droneid: (bursts) => bursts.some((burst) => hasPilotPair(burst) && hasPrefix(burst, 'clear')),
+  droneid: (bursts) => bursts.some(hasSurePilotPair),
   'ofdm-control': (bursts) =>
     !bursts.some(isCellular) &&
     (countOf(bursts, (burst) => hasPilotEnds(burst, 'clear')) >= 2 ||
@@ -87,8 +95,12 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
     !mayBeBluetooth(bursts, measures) &&
     !mayBeGsm(bursts, measures),
   // Chirps on a fast clock are rare enough to need fewer hops.
-  'lora-control': (bursts, { beat, busiestShares }) =>
-    bursts.length >= 6 && busiestShares[0] < 0.7 && isFastBeat(beat) && mostlyShow(bursts, hasChirps),
+  'lora-control': (bursts, { beat, busiestShares, bandwidthHz }) =>
+    bursts.length >= 6 &&
+    bandwidthHz > 0.3e6 &&
+    busiestShares[0] < 0.7 &&
+    isFastBeat(beat) &&
+    mostlyShow(bursts, hasChirps),
   'fpv-video': PROOFS['fpv-video'],
   wifi: (bursts) => bursts.some(hasWifiSymbols),
   bluetooth: isWithin(0.5e6, 3e6),

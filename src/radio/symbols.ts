@@ -74,7 +74,8 @@ export function symbolsOf(samples: Float32Array, perTick: number, bandwidthHz: n
 function spreadingOf(samples: Float32Array, lag: number, filledShare: number): Echo {
   const run = Math.ceil(lag / 4);
   const products = lagProducts(samples, lag, run);
-  let [real, imaginary] = [0, 0];
+  let real = 0;
+  let imaginary = 0;
   for (let at = 0; at < products.length; at += 2) {
     real += products[at]! ** 2 - products[at + 1]! ** 2;
     imaginary += 2 * products[at]! * products[at + 1]!;
@@ -90,7 +91,8 @@ function foldPrefixes(products: Float32Array): { magnitude: number; count: numbe
   for (let at = 0; at < products.length; at++) folded[at % folded.length]! += products[at]!;
   let best = { magnitude: 0, tick: 0, turns: 0 };
   for (let tick = 0; tick < SYMBOL_TICKS; tick++) {
-    let [real, imaginary] = [0, 0];
+    let real = 0;
+    let imaginary = 0;
     for (let at = 2 * tick; at < 2 * (tick + PREFIX_TICKS); at += 2) {
       real += folded[at % folded.length]!;
       imaginary += folded[(at + 1) % folded.length]!;
