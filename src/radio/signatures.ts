@@ -18,9 +18,10 @@ import {
 type Signature = (bursts: readonly Burst[], measures: GroupMeasures) => boolean;
 
 /** What the network must give a kind. */
-const LEAST_SHARE = { drone: 0.9, other: 0.6 };
+const LEAST_SHARE = { drone: 0.9, other: 0.6, plainHopper: 0.2 };
 
 const CLEAR_BEAT = 12;
+const PLAIN_BEAT = 50;
 const CLEAR_SLOTS = 3;
 const SLOWEST_CONTROL_SECONDS = 50e-3;
 /** A wireless mouse hops on a clock too, with shorter packets. */
@@ -48,6 +49,10 @@ function isFastBeat(beat: Beat | undefined): beat is Beat {
   return beat !== undefined && beat.evidence > CLEAR_BEAT && beat.periodSeconds < SLOWEST_CONTROL_SECONDS;
 }
 
+function keepsMains({ periodSeconds }: Beat): boolean {
+  return MAINS_HZ.some((mainsHz) => Math.abs(mainsHz * periodSeconds - 1) < 0.02);
+}
+
 function keepsSlots({ beat, slotEvidence }: GroupMeasures): boolean {
   const slots = beat!.periodSeconds / BLUETOOTH_SLOT_SECONDS;
   return slotEvidence > CLEAR_SLOTS || Math.abs(slots - Math.round(slots)) < 0.0005 * slots + 0.005;
@@ -56,6 +61,16 @@ function keepsSlots({ beat, slotEvidence }: GroupMeasures): boolean {
 /** Packets of one size, on a fast clock, spread over more channels than a fixed link and its mirror image fill. */
 const hopsOnBeat: Signature = (bursts, { beat, busiestShares, burstSeconds }) =>
   bursts.length >= 8 && burstSeconds > SHORTEST_CONTROL_SECONDS && busiestShares[1] < 0.8 && isFastBeat(beat);
+
+/** Many packets that stand clear of everything else, on many channels, on a beat that is not LTE's or the mains'. */
+const hopsPlainly: Signature = (bursts, { beat, channelCount, busiestShares }) =>
+  isFastBeat(beat) &&
+  beat.evidence > PLAIN_BEAT &&
+  channelCount >= 8 &&
+  busiestShares[1] < 0.5 &&
+  mean(bursts.map(({ outline }) => outline.flanks[1] + outline.approach)) < 0.25 &&
+  !keepsMains(beat) &&
+  Math.abs(beat.periodSeconds / 1e-3 - 1) > 0.01;
 
 /** Bluetooth does that too, but on its own slots and in its own band, and never this narrow. */
 const mayBeBluetooth: Signature = (bursts, measures) =>
@@ -105,8 +120,7 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
   wifi: (bursts) => bursts.some(hasWifiSymbols),
   bluetooth: isWithin(0.5e6, 3e6),
   zigbee: isWithin(1.2e6, 4e6),
-  microwave: (_, { beat }) =>
-    isFastBeat(beat) && MAINS_HZ.some((mainsHz) => Math.abs(mainsHz * beat.periodSeconds - 1) < 0.02),
+  microwave: (_, { beat }) => isFastBeat(beat) && keepsMains(beat),
   lorawan: (bursts) => bursts.some(hasChirps),
   telemetry: isWithin(0, 3e6),
   lte: (bursts) => bursts.some((burst) => hasPrefix(burst, 'clear')),
@@ -140,8 +154,10 @@ export function verdictOn(
   const shares = given.map((share, at) => (excluded.includes(RADIO_KINDS[at]!) ? 0 : Math.min(1, share / rest)));
   // At low SNR the network can tell a control link better than which one it is. The marks then say which.
   const controlShare = shareOf(shares, CONTROL_LINKS);
+  const isPlain = controlShare > LEAST_SHARE.plainHopper && hopsPlainly(bursts, measures);
+  const controlScore = isPlain ? Math.max(LEAST_SHARE.drone, controlShare) : controlShare;
   const [kinds, score] =
-    controlShare > 0.5 ? [CONTROL_LINKS, controlShare] : [[likeliestKind(shares)], Math.max(...shares)];
+    controlScore > 0.5 ? [CONTROL_LINKS, controlScore] : [[likeliestKind(shares)], Math.max(...shares)];
   const kind = kinds.find(
     (each) => score >= LEAST_SHARE[isDroneLink(each) ? 'drone' : 'other'] && SIGNATURES[each](bursts, measures),
   );
