@@ -16,6 +16,7 @@ import { type Recipe, recipeNamed } from './recipes.js';
 import type { View } from './scene.js';
 import { type Appearance, Subject, type Trail } from './subject.js';
 import type { Track } from './track.js';
+import { TrackNumbers } from './track-numbers.js';
 import { Tracker } from './tracker.js';
 import { Verdict } from './verdict.js';
 import { ColourPicture } from './whole-frame/colour-picture.js';
@@ -23,7 +24,7 @@ import { ColourSight, type Followed } from './whole-frame/colour-sight.js';
 import type { ColourNetworks } from './whole-frame/model.js';
 import { NearTrack } from './whole-frame/near-track.js';
 import { type Opinion, scoresOf } from './whole-frame/opinions.js';
-import { examineStill } from './whole-frame/still.js';
+import { examineStill, isSameObject } from './whole-frame/still.js';
 
 export { type CameraModel, loadCameraModel } from './model.js';
 
@@ -57,7 +58,9 @@ interface Shown extends Appearance {
 const HINDSIGHT_SECONDS = 1;
 /** No track of a recording shorter than this can be judged by its motion. */
 const SNAPSHOT_SECONDS = 0.35;
-const SNAPSHOT_ALARM_SCORES = { thermal: 0.9, visible: 0.7 };
+/** Without motion, a speck's class is hard to tell. */
+const SNAPSHOT_ALARM_SCORES = { patch: 0.9, speck: 0.95, shape: 0.8 };
+const SPECK_PIXELS = 48;
 /** The first frame is kept whatever its size. */
 const KEPT_STILL_BYTES = 2 ** 26;
 const SMALLEST_SIDE = 16;
@@ -70,9 +73,7 @@ export class CameraDetector {
   private readonly colour: ColourNetworks | undefined;
   private readonly subjects = new Map<Trail, Subject>();
   private readonly verdicts = new WeakMap<Track, Verdict>();
-  /** Numbers are given out as objects are first reported, so those that users see count from 1. */
-  private readonly numbers = new WeakMap<object, number>();
-  private numbered = 0;
+  private readonly numbers = new TrackNumbers();
   private readonly waiting: Waiting[] = [];
   private tracker: Tracker | undefined;
   private sight: ColourSight | undefined;
@@ -122,16 +123,23 @@ export class CameraDetector {
     const isSnapshot = timeSeconds - sinceSeconds < SNAPSHOT_SECONDS;
     const detections: Detection[] = [];
     // In a snapshot, an object's last showing decides its alarm.
-    const lastScores = new Map<object, number>();
+    const lastShown = new Map<object, Shown>();
     for (const frame of this.waiting.splice(0)) {
       const shown = frame.still ? await this.examined(frame.still) : this.trackedIn(frame, isSnapshot);
       detections.push(...this.detectionsOf(frame, shown));
-      if (isSnapshot && (frame.still || !this.colour))
-        for (const { identity, scores } of shown) lastScores.set(identity, scores[DRONE]!);
+      if (isSnapshot && (frame.still || !this.colour)) for (const one of shown) lastShown.set(one.identity, one);
     }
-    const evidence = [...lastScores]
-      .filter(([, score]) => score >= SNAPSHOT_ALARM_SCORES[sensor])
-      .map(([identity, score]) => ({ sensor, sinceSeconds, timeSeconds, score, track: this.numberOf(identity) }));
+    const barFor = ({ width, height }: Box): number =>
+      SNAPSHOT_ALARM_SCORES[!this.colour ? 'patch' : Math.max(width, height) < SPECK_PIXELS ? 'speck' : 'shape'];
+    const evidence = [...lastShown.values()]
+      .filter(({ box, scores }) => scores[DRONE]! >= barFor(box))
+      .map(({ identity, scores }) => ({
+        sensor,
+        sinceSeconds,
+        timeSeconds,
+        score: scores[DRONE]!,
+        track: this.numbers.of(identity),
+      }));
     return { detections, evidence, health: this.health.finish() };
   }
 
@@ -145,6 +153,10 @@ export class CameraDetector {
       followed.push({ track, verdict });
     }
     const near = (await this.sight?.advance(new ColourPicture(frame), view, followed)) ?? [];
+    for (const one of near) {
+      const twin = sighted.find(({ last }) => isSameObject(last.box, one.last.box));
+      if (twin) this.numbers.share(one, twin);
+    }
     return [...followed, ...near.map((track) => ({ track, verdict: track }))].map(({ track, verdict }) => {
       if (!this.subjects.has(track))
         this.subjects.set(track, new Subject(track, verdict, this.recipe.classifyBy, this.model.sensor));
@@ -163,7 +175,7 @@ export class CameraDetector {
         sinceSeconds: subject.firstSeconds,
         timeSeconds,
         score,
-        track: this.numberOf(subject),
+        track: this.numbers.of(subject.track),
       };
     });
   }
@@ -184,12 +196,12 @@ export class CameraDetector {
   }
 
   private trackedIn({ timeSeconds, picture }: Waiting, isSnapshot: boolean): Shown[] {
-    const shown = [...this.subjects.values()].flatMap((identity) => {
-      const appearance = identity.appearanceAt(timeSeconds, picture, isSnapshot);
+    const shown = [...this.subjects].flatMap(([identity, subject]) => {
+      const appearance = subject.appearanceAt(timeSeconds, picture, isSnapshot);
       return appearance ? { ...appearance, identity } : [];
     });
     if (!this.colour) return shown;
-    const isNear = ({ identity }: (typeof shown)[number]): boolean => identity.track instanceof NearTrack;
+    const isNear = ({ identity }: Shown): boolean => identity instanceof NearTrack;
     return withoutOverlaps(
       shown.filter((one) => !isNear(one)),
       shown.filter(isNear),
@@ -202,7 +214,7 @@ export class CameraDetector {
       const best = scores.indexOf(Math.max(...scores));
       return scores.flatMap((score, name): Detection[] => {
         if (score < this.minScore || score === 0) return [];
-        const track = this.numberOf(identity);
+        const track = this.numbers.of(identity);
         return [
           {
             type: 'detection',
@@ -218,10 +230,5 @@ export class CameraDetector {
         ];
       });
     });
-  }
-
-  private numberOf(identity: object): number {
-    if (!this.numbers.has(identity)) this.numbers.set(identity, ++this.numbered);
-    return this.numbers.get(identity)!;
   }
 }

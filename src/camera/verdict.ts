@@ -19,16 +19,11 @@ const MOTION_WEIGHT = 1;
 /** Motion counts half for a blob of this many pixels: its shape is then clear, and its motion unlike a far target's. */
 const RESOLVED_AREA = 60;
 
-/** With close looks: the weights of the patch network's classes and theirs, and of the log-odds of a target. */
-export const WITH_LOOKS = {
-  appearance: 0.5,
-  motion: 1.2,
-  look: 0.9,
-  tracked: 0.8,
-  lookPresence: 0.7,
-  bias: -2.5,
-  memory: 0.5,
-};
+/** With close looks, the weights of the three opinions on the class, and those of the log-odds of a target. */
+const CLASS_WEIGHTS = { appearance: 0.3, motion: 1.2, look: 0.7 };
+const TARGET_WEIGHTS = { bias: -2.5, tracked: 0.8, look: 0.7 };
+/** Short, so that a track that has slid off its target soon loses its score. */
+const LOOK_MEMORY_SECONDS = 0.5;
 const SUREST_LOOK = 5;
 
 class FadingMean {
@@ -68,8 +63,8 @@ export class Verdict implements Judgement {
   get credibility(): number | undefined {
     if (!this.looks || this.trackedCredibility === undefined)
       return this.awaitsLook ? undefined : this.trackedCredibility;
-    const { bias, tracked, lookPresence } = WITH_LOOKS;
-    return sigmoid(bias + tracked * logit(this.trackedCredibility) + lookPresence * this.looks.presence.at(0));
+    const { bias, tracked, look } = TARGET_WEIGHTS;
+    return sigmoid(bias + tracked * logit(this.trackedCredibility) + look * this.looks.presence.at(0));
   }
 
   get classProbabilities(): number[] {
@@ -81,14 +76,16 @@ export class Verdict implements Judgement {
         const [appearance, motion] = [this.appearance.at(index), motionWeight * this.motion.at(index)];
         if (!looks) return APPEARANCE_WEIGHT * appearance + motion;
         return (
-          WITH_LOOKS.appearance * appearance + WITH_LOOKS.motion * motion + WITH_LOOKS.look * looks.classes.at(index)
+          CLASS_WEIGHTS.appearance * appearance +
+          CLASS_WEIGHTS.motion * motion +
+          CLASS_WEIGHTS.look * looks.classes.at(index)
         );
       }),
     );
   }
 
   addLook({ classLogits, presence }: Look, timeSeconds: number): void {
-    this.looks ??= { classes: new FadingMean(), presence: new FadingMean(WITH_LOOKS.memory) };
+    this.looks ??= { classes: new FadingMean(), presence: new FadingMean(LOOK_MEMORY_SECONDS) };
     this.looks.classes.add(classLogits, presence, timeSeconds);
     this.looks.presence.add([clamp(logit(presence), -SUREST_LOOK, SUREST_LOOK)], 1, timeSeconds);
   }

@@ -1,6 +1,6 @@
 // Shares out the colour networks' time in a video: a glance at the whole picture for what is near, and close looks at
 // what the tracker follows.
-import { intersectionOverUnion } from '../../core/box.js';
+import { type Box, centreOf, contains } from '../../core/box.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { clamp } from '../../core/numbers.js';
 import type { View } from '../scene.js';
@@ -8,9 +8,10 @@ import type { Track } from '../track.js';
 import type { Verdict } from '../verdict.js';
 import { lookClosely } from './close-look.js';
 import type { ColourPicture } from './colour-picture.js';
+import type { Find } from './finder.js';
 import type { ColourNetworks } from './model.js';
 import { NearTrack } from './near-track.js';
-import { explains, judgeFinds } from './still.js';
+import { explains, isSameObject, judgeFinds } from './still.js';
 
 /** The time between glances, and between them while something near is in view that the tracker does not hold. */
 const GLANCE_SECONDS = 0.6;
@@ -18,7 +19,7 @@ const FOLLOWING_SECONDS = 0.19;
 const LEAST_FIND_SCORE = 0.25;
 const MOST_FINDS = 6;
 const OPENING_PRESENCE = 0.5;
-const HELD_OVERLAP = 0.5;
+const HELD_CREDIBILITY = 0.5;
 
 const LOOKS_PER_SECOND = 24;
 const LOOKS_IN_HAND = 4;
@@ -46,18 +47,20 @@ export class ColourSight {
   async advance(picture: ColourPicture, view: View, sighted: readonly Followed[]): Promise<NearTrack[]> {
     await this.lookAtTracks(picture, view.timeSeconds, sighted);
     this.nearTracks = this.nearTracks.filter((near) => !near.isLostAt(view.timeSeconds));
-    const isHeld = ({ last }: NearTrack): boolean =>
-      sighted.some(
-        ({ track, verdict }) =>
-          (verdict.credibility ?? 0) > 0.8 && intersectionOverUnion(track.last.box, last.box) > HELD_OVERLAP,
-      );
+    const tracked = sighted
+      .filter(({ verdict }) => (verdict.credibility ?? 0) > HELD_CREDIBILITY)
+      .map(({ track }) => track.last.box);
+    const isHeld = ({ last }: NearTrack): boolean => tracked.some((box) => isSameObject(box, last.box));
     const waitSeconds = this.nearTracks.every(isHeld) ? GLANCE_SECONDS : FOLLOWING_SECONDS;
-    return view.timeSeconds - this.glancedSeconds >= waitSeconds ? this.glance(picture, view) : [];
+    return view.timeSeconds - this.glancedSeconds >= waitSeconds ? this.glance(picture, view, tracked) : [];
   }
 
-  private async glance(picture: ColourPicture, view: View): Promise<NearTrack[]> {
+  private async glance(picture: ColourPicture, view: View, tracked: readonly Box[]): Promise<NearTrack[]> {
     this.glancedSeconds = view.timeSeconds;
-    const finds = (await this.networks.finder.glance(picture)).slice(0, MOST_FINDS);
+    // The tracker sees a speck at full size, so its box is the better one.
+    const isTracked = ({ box, isRough }: Find): boolean =>
+      isRough === true && tracked.some((other) => contains(box, centreOf(other)));
+    const finds = (await this.networks.finder.glance(picture)).filter((find) => !isTracked(find)).slice(0, MOST_FINDS);
     const extended: NearTrack[] = [];
     for (const opinion of await judgeFinds(this.networks, picture, finds, LEAST_FIND_SCORE)) {
       const distanceOf = (near: NearTrack): number => near.distanceTo(opinion, view.timeSeconds);

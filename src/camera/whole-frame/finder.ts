@@ -9,9 +9,10 @@ import type { ColourModel } from './model.js';
 
 const GLANCE_PIXELS = 224 ** 2;
 const FINEST_PIXELS = 768 ** 2;
-/** Each scale of a search answers for the objects that it shows well, by their longer side in its own pixels. */
-const LEAST_COARSE_SPAN = 28;
-const MOST_FINE_SPAN = 110;
+/** By the longer side, in a copy's own pixels: under the first a box may hold a speck, and the finer copy answers up to the second. */
+const SPECK_SPAN = 44;
+const MOST_FINE_SPAN = 140;
+const SHRUNKEN_SCALE = 1.5;
 const LEAST_LOGIT = -4;
 const MOST_ANCHORS = 400;
 const SAME_OBJECT_OVERLAP = 0.5;
@@ -22,6 +23,8 @@ export interface Find {
   readonly box: Box;
   /** In the order of `CAMERA_CLASSES`. Each is on its own, so they may sum to more than 1. */
   readonly scores: readonly number[];
+  /** A speck in a shrunken copy: its box is as loose as a label's would be in that copy, and so far too large. */
+  readonly isRough?: boolean | undefined;
 }
 
 export function bestScore({ scores }: Pick<Find, 'scores'>): number {
@@ -56,7 +59,7 @@ export class Finder {
       Math.max(box.width, box.height) * Math.sqrt(pixels / (picture.width * picture.height));
     const fine = await this.scan(picture, finePixels);
     return distinctFinds([
-      ...coarse.filter((find) => spanIn(coarsePixels, find) >= LEAST_COARSE_SPAN),
+      ...coarse.filter((find) => spanIn(coarsePixels, find) >= SPECK_SPAN),
       ...fine.filter((find) => spanIn(finePixels, find) <= MOST_FINE_SPAN),
     ]);
   }
@@ -84,8 +87,9 @@ export class Finder {
           y: (Math.floor((at % cells) / columns) + 0.5 + code(1) * height) * stride * scaleY,
         };
         const box = intersect(whole, boxAround(centre, side(2) * width * scaleX, side(3) * height * scaleY));
+        const isRough = scaleX > SHRUNKEN_SCALE && Math.max(box.width / scaleX, box.height / scaleY) < SPECK_SPAN;
         if (box.width > 0 && box.height > 0)
-          finds.push({ box, scores: CAMERA_CLASSES.map((_, name) => sigmoid(logits[name * count + at]!)) });
+          finds.push({ box, isRough, scores: CAMERA_CLASSES.map((_, name) => sigmoid(logits[name * count + at]!)) });
       }
     }
     return finds;
@@ -114,10 +118,7 @@ export function distinctFinds(finds: readonly Find[]): Find[] {
     const weights = voters.map((voter) => bestScore(voter) ** 2);
     const voted = (part: keyof Box): number =>
       sum(voters.map(({ box }, place) => box[part] * weights[place]!)) / sum(weights);
-    distinct.push({
-      scores: best.scores,
-      box: { x: voted('x'), y: voted('y'), width: voted('width'), height: voted('height') },
-    });
+    distinct.push({ ...best, box: { x: voted('x'), y: voted('y'), width: voted('width'), height: voted('height') } });
     left = left.filter(({ box }) => intersectionOverUnion(box, best.box) < SAME_OBJECT_OVERLAP);
   }
   return distinct;

@@ -4,11 +4,11 @@ import { logit, sigmoid, softmax } from '../../core/numbers.js';
 import type { Look } from './close-look.js';
 import { bestScore, type Find } from './finder.js';
 
-/** Log-odds that there is a target, as a bias and a weight for each network's own log-odds. */
-const FOUND = { bias: 0.5, find: 2, look: 0.4 };
-const PROPOSED = { bias: -3, patch: 0.4, look: 1 };
+/** Log-odds that there is a target, as a bias and a weight for each network's own log-odds. Fitted on held-out pictures. */
+const FOUND = { bias: -0.3, find: 2.7, look: 0.23 };
+const PROPOSED = { bias: -2.6, patch: 0.5, look: 0.7 };
 const FIND_CLASS_WEIGHT = 1;
-const LOOK_CLASS_WEIGHT = 0.5;
+const LOOK_CLASS_WEIGHT = 0.3;
 
 export interface Opinion {
   readonly box: Box;

@@ -49,7 +49,13 @@ export async function judgeFinds(
     picture,
     likely.map(({ box }) => box),
   );
-  return likely.map((find, place) => weighFind(find, looks[place]!));
+  const whole = { x: 0, y: 0, width: picture.width, height: picture.height };
+  return likely
+    .map((find, place) => ({
+      ...weighFind(find, looks[place]!),
+      ...(find.isRough && { box: intersect(looks[place]!.box, whole) }),
+    }))
+    .filter(({ box }) => areaOf(box) > 0);
 }
 
 /** Whether a box is the same object as another, or a part of it. */
