@@ -45,6 +45,8 @@ function isCellular(burst: Burst): boolean {
   return CELLULAR_BANDS_HZ.some(([lowHz, highHz]) => frequencyOf(burst) > lowHz && frequencyOf(burst) < highHz);
 }
 
+const isSubGigahertz = ({ centreHz }: Burst): boolean => centreHz !== undefined && centreHz > 400e6 && centreHz < 1e9;
+
 function isFastBeat(beat: Beat | undefined): beat is Beat {
   return beat !== undefined && beat.evidence > CLEAR_BEAT && beat.periodSeconds < SLOWEST_CONTROL_SECONDS;
 }
@@ -75,7 +77,7 @@ const hopsPlainly: Signature = (bursts, { beat, channelCount, busiestShares }) =
 /** Bluetooth does that too, but on its own slots and in its own band, and never this narrow. */
 const mayBeBluetooth: Signature = (bursts, measures) =>
   keepsSlots(measures) &&
-  bursts.some(({ centreHz }) => !(centreHz !== undefined && centreHz > 400e6 && centreHz < 1e9)) &&
+  !bursts.every(isSubGigahertz) &&
   mean(bursts.map(({ outline, binHz }) => outline.mostBins * binHz)) > 0.3e6;
 
 /** So does a GSM phone, in frames of 4.615 ms, in a band that overlaps the one at 915 MHz. */
@@ -99,8 +101,10 @@ const PROOFS = {
 
 const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
   droneid: (bursts) => bursts.some(hasPilotPair),
+  // LTE is all around the bands at 868 and 915 MHz, and partly in them.
   'ofdm-video': (bursts) =>
     !bursts.some(isCellular) &&
+    !bursts.some(isSubGigahertz) &&
     countOf(bursts, (burst) => hasPrefix(burst, 'clear') && !burst.isSteady && secondsOf(burst) > 0.4e-3) >= 3,
   'ofdm-control': (bursts, measures) =>
     !bursts.some(isCellular) && hopsOnBeat(bursts, measures) && mostlyShow(bursts, hasFaintPrefix),
@@ -110,11 +114,13 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
     !mayBeBluetooth(bursts, measures) &&
     !mayBeGsm(bursts, measures),
   // Chirps on a fast clock are rare enough to need fewer hops.
-  'lora-control': (bursts, { beat, busiestShares, bandwidthHz }) =>
+  'lora-control': (bursts, { beat, busiestShares, bandwidthHz, burstSeconds }) =>
     bursts.length >= 6 &&
     bandwidthHz > 0.3e6 &&
     busiestShares[0] < 0.7 &&
     isFastBeat(beat) &&
+    // An oven sweeps too, on the beat of the mains, but for half of the time at most.
+    !(keepsMains(beat) && burstSeconds < 0.58 * beat.periodSeconds) &&
     mostlyShow(bursts, hasChirps),
   'fpv-video': PROOFS['fpv-video'],
   wifi: (bursts) => bursts.some(hasWifiSymbols),
