@@ -4,7 +4,7 @@ import { mean } from '../core/numbers.js';
 import { isDroneLink, RADIO_KINDS, type RadioKind } from '../core/radio.js';
 import { type Beat, BLUETOOTH_SLOT_SECONDS } from './beat.js';
 import { type Burst, frequencyOf, secondsOf } from './burst.js';
-import { CONTROL_LINKS, type Group, type GroupMeasures, likeliestKind, shareOf } from './groups.js';
+import { CONTROL_LINKS, type Group, type GroupMeasures, holdsPackets, likeliestKind, shareOf } from './groups.js';
 import {
   hasChirps,
   hasLines,
@@ -89,6 +89,14 @@ const isWithin =
   (_, { bandwidthHz }): boolean =>
     bandwidthHz > lowestHz && bandwidthHz < highestHz;
 
+/** An oven sweeps and wanders on the beat of the mains, but over a few channels and for half of the time at most. */
+const mayBeOven: Signature = (bursts, { beat, burstSeconds, channelCount }) =>
+  beat !== undefined &&
+  keepsMains(beat) &&
+  burstSeconds < 0.58 * beat.periodSeconds &&
+  channelCount < 8 &&
+  !bursts.some(isSubGigahertz);
+
 const PROOFS = {
   droneid: (bursts) => bursts.some(hasSurePilotPair),
   'ofdm-control': (bursts) =>
@@ -114,13 +122,11 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
     !mayBeBluetooth(bursts, measures) &&
     !mayBeGsm(bursts, measures),
   // Chirps on a fast clock are rare enough to need fewer hops.
-  'lora-control': (bursts, { beat, busiestShares, bandwidthHz, burstSeconds }) =>
+  'lora-control': (bursts, { beat, busiestShares, bandwidthHz }) =>
     bursts.length >= 6 &&
     bandwidthHz > 0.3e6 &&
     busiestShares[0] < 0.7 &&
     isFastBeat(beat) &&
-    // An oven sweeps too, on the beat of the mains, but for half of the time at most.
-    !(keepsMains(beat) && burstSeconds < 0.58 * beat.periodSeconds) &&
     mostlyShow(bursts, hasChirps),
   'fpv-video': PROOFS['fpv-video'],
   wifi: (bursts) => bursts.some(hasWifiSymbols),
@@ -159,11 +165,13 @@ export function verdictOn(
   const rest = 1 - shareOf(given, excluded);
   const shares = given.map((share, at) => (excluded.includes(RADIO_KINDS[at]!) ? 0 : Math.min(1, share / rest)));
   // At low SNR the network can tell a control link better than which one it is. The marks then say which.
-  const controlShare = shareOf(shares, CONTROL_LINKS);
+  const controlShare = mayBeOven(bursts, measures) ? 0 : shareOf(shares, CONTROL_LINKS);
   const isPlain = controlShare > LEAST_SHARE.plainHopper && hopsPlainly(bursts, measures);
   const controlScore = isPlain ? Math.max(LEAST_SHARE.drone, controlShare) : controlShare;
   const [kinds, score] =
     controlScore > 0.5 ? [CONTROL_LINKS, controlScore] : [[likeliestKind(shares)], Math.max(...shares)];
+  if (controlShare === 0 && isDroneLink(kinds[0]!) && holdsPackets(group))
+    return { kind: 'unknown', score: shares.at(-1)! };
   const kind = kinds.find(
     (each) => score >= LEAST_SHARE[isDroneLink(each) ? 'drone' : 'other'] && SIGNATURES[each](bursts, measures),
   );
