@@ -31,6 +31,8 @@ const CELLULAR_BANDS_HZ = [
   [1700e6, 2395e6],
   [2496e6, 4200e6],
 ] as const;
+/** LTE has no band here, so its kind of signal is something else. */
+const NO_LTE_HZ = [2400e6, 2483.5e6] as const;
 const MAINS_HZ = [50, 60, 100, 120];
 
 const countOf = (bursts: readonly Burst[], test: (burst: Burst) => boolean): number => bursts.filter(test).length;
@@ -142,12 +144,13 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
 
 /** Kinds that the measures speak against, whatever the sizes suggest. */
 function ruledOut(bursts: readonly Burst[], measures: GroupMeasures): RadioKind[] {
-  if (!isFastBeat(measures.beat) || measures.busiestShares[0] >= 0.7) return [];
+  const isUnlicensed = bursts.every((burst) => frequencyOf(burst) > NO_LTE_HZ[0] && frequencyOf(burst) < NO_LTE_HZ[1]);
+  if (!isFastBeat(measures.beat) || measures.busiestShares[0] >= 0.7) return isUnlicensed ? ['lte'] : [];
   const lacksPrefix =
     countOf(bursts, ({ modulation }) => modulation !== undefined) >= 3 && !bursts.some(hasFaintPrefix);
   return [
     'lorawan',
-    ...(lacksPrefix ? (['lte'] as const) : []),
+    ...(lacksPrefix || isUnlicensed ? (['lte'] as const) : []),
     ...(keepsSlots(measures) ? [] : (['bluetooth'] as const)),
   ];
 }
@@ -162,7 +165,13 @@ export function verdictOn(
   const proven = (Object.keys(PROOFS) as (keyof typeof PROOFS)[]).find((kind) => PROOFS[kind](bursts));
   if (proven) return { kind: proven, score: Math.max(LEAST_SHARE.drone, shareOf(given, [proven])) };
   const excluded = ruledOut(bursts, measures);
-  const rest = 1 - shareOf(given, excluded);
+  const rest = Math.max(
+    1e-30,
+    shareOf(
+      given,
+      RADIO_KINDS.filter((kind) => !excluded.includes(kind)),
+    ),
+  );
   const shares = given.map((share, at) => (excluded.includes(RADIO_KINDS[at]!) ? 0 : Math.min(1, share / rest)));
   // At low SNR the network can tell a control link better than which one it is. The marks then say which.
   const controlShare = mayBeOven(bursts, measures) ? 0 : shareOf(shares, CONTROL_LINKS);
