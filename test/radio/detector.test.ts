@@ -161,7 +161,10 @@ describe('the stream', () => {
     expect(Math.abs(row[10] + 45)).toBeLessThan(1.5);
     const column = persistence.filter((_, at) => at % binCount === 10);
     const seen = column.reduce((total, count) => total + count);
- expect(column.reduce((total, count, level) => total + (count * (lowestDb + level + 0.5)) / seen, 0)).toBeCloseTo(-46, -0.4);
+    expect(column.reduce((total, count, level) => total + (count * (lowestDb + level + 0.5)) / seen, 0)).toBeCloseTo(
+      -46,
+      -0.4,
+    );
   });
 
   it.each([
