@@ -22,8 +22,9 @@ export async function reconsiderPhoto(
   const hasThermalShape = width <= WIDEST_THERMAL_PIXELS && THERMAL_ASPECTS.includes(width / height);
   if (sensor !== 'thermal' || kind !== 'stills' || frameCount !== 1 || hasThermalShape) return guessed;
   const { colour } = await models.camera('visible');
+  if (!colour) return guessed;
   for await (const frame of await openVideo(path, { sensor: 'visible', signal })) {
-    const finds = await colour!.finder.glance(new ColourPicture(frame));
+    const finds = await colour.finder.glance(new ColourPicture(frame));
     const isCloseUp = finds.some(
       (find) =>
         bestScore(find) >= SURE_SCORE &&

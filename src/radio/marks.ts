@@ -12,6 +12,7 @@ const LINES = { faint: 1.1, clear: 2.5 };
 /** At no SNR, and at the highest. */
 const CHIRP = { faint: 12, clear: 45 };
 const CLEAR_WIFI = 9;
+const STEADY_PEAKINESS = 1.3;
 
 export type Clarity = 'faint' | 'clear';
 
@@ -47,8 +48,14 @@ export function hasPilotEnds(burst: Burst, clarity: Clarity): boolean {
     bandwidthOf(burst) < 3e6 &&
     secondsOf(burst) < 0.7e-3 &&
     hasPrefix(burst, clarity) &&
+    !hasSteadyEnvelope(burst) &&
     pilotEnds > Math.max(PILOT[clarity], 1.7 * pilotPair)
   );
+}
+
+/** OFDM's envelope is like noise, but an oven's sweep, which can pass for pilots, keeps its strength. */
+function hasSteadyEnvelope({ modulation }: Look): boolean {
+  return (modulation?.sweeps?.peakiness ?? Infinity) < STEADY_PEAKINESS;
 }
 
 export function hasLines({ modulation }: Look, clarity: Clarity): boolean {
