@@ -24,6 +24,7 @@ const CLEAR_BEAT = 12;
 const PLAIN_BEAT = 50;
 const CLEAR_SLOTS = 3;
 const SLOWEST_CONTROL_SECONDS = 50e-3;
+const FASTEST_CONTROL_SECONDS = 0.95e-3;
 /** A wireless mouse hops on a clock too, with shorter packets. */
 const SHORTEST_CONTROL_SECONDS = 0.4e-3;
 /** Time-division LTE and phones' uplinks look just like a drone's OFDM, but keep to these bands. */
@@ -65,6 +66,10 @@ function keepsSlots({ beat, slotEvidence }: GroupMeasures): boolean {
 /** Packets of one size, on a fast clock, spread over more channels than a fixed link and its mirror image fill. */
 const hopsOnBeat: Signature = (bursts, { beat, busiestShares, burstSeconds }) =>
   bursts.length >= 8 && burstSeconds > SHORTEST_CONTROL_SECONDS && busiestShares[1] < 0.8 && isFastBeat(beat);
+
+/** The gaps of a busy Bluetooth link can fit a very short beat by chance. A real link needs time to retune in each. */
+const fitsItsBeat: Signature = (_, { beat, burstSeconds }) =>
+  beat!.periodSeconds > FASTEST_CONTROL_SECONDS && burstSeconds < 0.88 * beat!.periodSeconds;
 
 /** Many packets that stand clear of everything else, on many channels, on a beat that is not LTE's or the mains'. */
 const hopsPlainly: Signature = (bursts, { beat, channelCount, busiestShares }) =>
@@ -121,6 +126,7 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
   'fsk-control': (bursts, measures) =>
     !bursts.some(isCellular) &&
     hopsOnBeat(bursts, measures) &&
+    fitsItsBeat(bursts, measures) &&
     !mayBeBluetooth(bursts, measures) &&
     !mayBeGsm(bursts, measures),
   // Chirps on a fast clock are rare enough to need fewer hops.
