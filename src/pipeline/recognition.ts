@@ -4,7 +4,7 @@ import { findRecordings as findFiles, inspect, isSoundFile, isStill, isVideoFile
 import { looksLikeIq, mainFileOf } from '../sources/iq/recognise.js';
 import type { RecordingSettings } from './types.js';
 
-type Clues = Pick<RecordingSettings, 'sensor' | 'iq'>;
+type Clues = Pick<RecordingSettings, 'sensor' | 'iq' | 'frameRateHz'>;
 
 const SIGMF = /\.sigmf(-meta|-data)?$/i;
 const EARLIER_RESULT = /\.annotated\.sigmf-meta$/i;
@@ -35,14 +35,15 @@ export async function findRecordings(
   { sequences = true, ...clues }: Clues & { readonly sequences?: boolean } = {},
 ): Promise<string[]> {
   const { sensor } = clues;
-  if (sensor !== undefined && sensor !== 'rf') return findFiles(path, { sequences });
+  const areFrames = sensor === 'thermal' || clues.frameRateHz !== undefined;
+  if (sensor !== undefined && sensor !== 'rf') return findFiles(path, { sequences, areFrames });
   const takesHeaderless = sensor === 'rf' || describesSamples(clues);
   const accepts = async (file: string): Promise<boolean> => {
     if (SIGMF.test(file)) return !EARLIER_RESULT.test(file);
     if (HEADERLESS.test(file)) return takesHeaderless;
     return (sensor === 'rf' || DATASET_FILE.test(file)) && looksLikeIq(file);
   };
-  const found = await findFiles(path, { sequences: sequences && sensor !== 'rf', accepts });
+  const found = await findFiles(path, { sequences: sequences && sensor !== 'rf', areFrames, accepts });
   const wanted = sensor === 'rf' ? found.filter((file) => !hasMediaName(file) || /\.wav$/i.test(file)) : found;
   return wanted.length > 0 ? distinctRecordings(wanted) : [path];
 }

@@ -53,6 +53,8 @@ export async function listStills(folder: string): Promise<string[]> {
 
 interface Search {
   readonly sequences?: boolean;
+  /** Numbered stills of one size are frames, even if they look like separate photos. */
+  readonly areFrames?: boolean;
   readonly accepts?: (path: string) => Promise<boolean>;
 }
 
@@ -66,11 +68,12 @@ export async function findRecordings(path: string, search: Search = {}): Promise
 }
 
 async function searchFolder(folder: string, search: Search): Promise<string[]> {
-  const { sequences = true, accepts } = search;
+  const { sequences = true, areFrames, accepts } = search;
   const listing = await listFolder(folder).catch(() => undefined);
   if (!listing) return [folder];
   const stills = listing.files.filter(isStill);
-  const isSequence = sequences && areNumbered(stills) && (await areOneSize(stills)) && !(await areAnAlbum(stills));
+  const isSequence =
+    sequences && areNumbered(stills) && (await areOneSize(stills)) && (areFrames || !(await areAnAlbum(stills)));
   const found = listing.files
     .filter((path) => isVideoFile(path) || isSoundFile(path))
     .concat(isSequence ? [folder] : stills);

@@ -73,6 +73,7 @@ describe('a folder', () => {
       );
     const views = [await save('views/1.png', ramp()), await save('views/2.png', ramp().flop())];
     expect(await findRecordings(at('views'))).toEqual(views);
+    expect(await findRecordings(at('views'), { areFrames: true })).toEqual([at('views')]);
   });
 
   it('of anything else is a batch', async () => {
