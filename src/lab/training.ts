@@ -18,3 +18,9 @@ export interface TrainingOptions {
   readonly onProgress?: ((progress: TrainingProgress) => void) | undefined;
   readonly signal?: AbortSignal | undefined;
 }
+
+/** Also where an aborted run ends. */
+export function report({ signal, onProgress }: TrainingOptions, progress: TrainingProgress): void {
+  signal?.throwIfAborted();
+  onProgress?.(progress);
+}

@@ -1,7 +1,7 @@
 import type { SoundModel } from '../acoustic/model.js';
 import { type CameraModel, loadCameraModel } from '../camera/model.js';
 import { recipeNamed } from '../camera/recipes.js';
-import type { ColourPaths } from '../camera/whole-frame/model.js';
+import { COLOUR_ROLES, type ColourPaths } from '../camera/whole-frame/model.js';
 import { InputError } from '../core/errors.js';
 import type { CameraSensor } from '../core/evidence.js';
 import { checkFusionSettings } from '../fusion/decisions.js';
@@ -11,8 +11,6 @@ import { SCENE_SENSORS, type SceneSensor } from './scene-files.js';
 import type { RecordingSettings } from './types.js';
 
 type ModelPaths = Partial<Record<SceneSensor, string>> & ColourPaths;
-
-const COLOUR_ROLES = ['whole-frame', 'close-look'] as const;
 
 /** Gives each model file that the settings name to the sensor that it is for. */
 export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings): Promise<ModelPaths> {

@@ -8,11 +8,12 @@ import { LOOK_PREPROCESSING, type LookSession } from './close-look.js';
 import { DESIGNS, type Design, isSideFor } from './design.js';
 import { Finder } from './finder.js';
 
-export const COLOUR_NETWORKS = ['whole-frame', 'close-look', 'classifier'] as const;
-export type ColourNetwork = (typeof COLOUR_NETWORKS)[number];
+/** Those that the detector runs. */
+export const COLOUR_ROLES = ['whole-frame', 'close-look'] as const;
+export type ColourNetwork = (typeof COLOUR_ROLES)[number] | 'classifier';
 
 /** Files to use instead of the shipped ones. */
-export type ColourPaths = Partial<Record<'whole-frame' | 'close-look', string>>;
+export type ColourPaths = Partial<Record<(typeof COLOUR_ROLES)[number], string>>;
 
 export interface ColourNetworks {
   readonly finder: Finder;

@@ -1,7 +1,7 @@
 // Runs the stages of one training in turn. Each starts from the weights so far and has a checkpoint of its own.
 import { join } from 'node:path';
 import type { Weights } from '../../nn/index.js';
-import type { TrainingOptions } from '../training.js';
+import { report, type TrainingOptions } from '../training.js';
 import type { StageOptions } from './train-patches.js';
 
 export class Stages {
@@ -16,10 +16,8 @@ export class Stages {
     this.seed = options.seed ?? 1;
   }
 
-  /** Also where an aborted run ends. */
   report(stage: string, done: number, total: number, loss?: number): void {
-    this.options.signal?.throwIfAborted();
-    this.options.onProgress?.({ stage, done, total, loss });
+    report(this.options, { stage, done, total, loss });
   }
 
   async train(

@@ -2,7 +2,7 @@
 
 import { readCameraModel } from '../../camera/model.js';
 import { recipeNamed } from '../../camera/recipes.js';
-import { readColourModel } from '../../camera/whole-frame/model.js';
+import { COLOUR_ROLES, readColourModel } from '../../camera/whole-frame/model.js';
 import { InputError } from '../../core/errors.js';
 import type { CameraSensor, Detection } from '../../core/evidence.js';
 import type { Recording } from '../../nn/model.js';
@@ -74,8 +74,8 @@ export async function evaluateCamera(
 async function colourTraining(sensor: CameraSensor, { colourModels, recipe }: EvaluateOptions): Promise<Recording[]> {
   const paths = await modelPathsOf({ modelPath: colourModels, sensor });
   if (sensor !== 'visible' || !recipeNamed(recipe).useColourNetworks) return [];
-  const kinds = ['whole-frame', 'close-look'] as const;
-  const models = await Promise.all(kinds.map((kind) => readColourModel(kind, paths[kind])));
+
+  const models = await Promise.all(COLOUR_ROLES.map((kind) => readColourModel(kind, paths[kind])));
   return models.flatMap(({ metadata }) => metadata.trainedOn);
 }
 

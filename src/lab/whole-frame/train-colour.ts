@@ -10,10 +10,10 @@ import { loadBackbone } from '../backbone.js';
 import { findBackgrounds } from '../camera/backgrounds.js';
 import { clipOf } from '../camera/labelled-frames.js';
 import { fingerprint, type LabelledRecording } from '../datasets/index.js';
-import type { TrainingOptions } from '../training.js';
+import { report, type TrainingOptions } from '../training.js';
 import { loadAlbum } from './album.js';
 import { readCutOuts } from './cut-outs.js';
-import { objectiveOf } from './objectives.js';
+import { type Objective, objectiveOf } from './objectives.js';
 import { Stickers } from './pasting.js';
 
 const B0 = 'timm/efficientnet_b0.ra_in1k';
@@ -78,22 +78,18 @@ export async function trainColour(
   } = options;
   const share = from === undefined ? 1 : FINE_TUNING_SHARE;
   const { steps = share * recipe.steps, frozenStages = backbone === 'none' ? 0 : recipe.frozenStages } = options;
-  const report = (stage: string, done: number, total: number, loss?: number): void => {
-    options.signal?.throwIfAborted();
-    options.onProgress?.({ stage, done, total, loss });
-  };
   if (!recordings.some(({ labels }) => [...labels.values()].some(({ length }) => length > 0))) {
     throw new InputError('the training recordings have no labelled target');
   }
   const design = designOf(recipe, options.pixels);
   const objective = objectiveOf(kind, design);
-  const start = await startOf(recipe, from, backbone);
+  const start = await startOf(recipe, objective, from, backbone);
   const backgrounds = options.backgrounds === undefined ? [] : await findBackgrounds(options.backgrounds, 'visible');
   const trainedOn: Recording[] = [];
   for (const recording of [...recordings, ...backgrounds])
     trainedOn.push({ name: recording.name, sha256: await fingerprint(recording) });
   const clips = [...recordings.map((recording) => clipOf(recording, 'visible')), ...backgrounds];
-  const album = await loadAlbum(clips, (done) => report('reading', done, clips.length));
+  const album = await loadAlbum(clips, (done) => report(options, { stage: 'reading', done, total: clips.length }));
   const cutOuts = options.cutOuts === undefined ? [] : await readCutOuts(options.cutOuts);
   const draw = objective.examples(album, new Stickers(album, cutOuts));
 
@@ -113,7 +109,7 @@ export async function trainColour(
       .update(JSON.stringify([trainedOn, cutOuts.length, recordings.map(({ labels }) => [...labels])]))
       .digest('hex'),
     checkpointPath: checkpointFolder && join(checkpointFolder, options.recipe),
-    onProgress: ({ step, loss }) => report(options.recipe, step, steps, loss),
+    onProgress: ({ step, loss }) => report(options, { stage: options.recipe, done: step, total: steps, loss }),
   });
   const metadata = {
     kind,
@@ -137,6 +133,7 @@ function designOf(recipe: ColourRecipe, side: number | undefined): Design {
 
 async function startOf(
   { kind, design }: ColourRecipe,
+  objective: Objective,
   from: string | undefined,
   backbone: string,
 ): Promise<{ weights: Weights; trainedOn: readonly Recording[] }> {
@@ -146,7 +143,7 @@ async function startOf(
     return { weights: base.weights(), trainedOn: base.metadata.trainedOn };
   }
   if (backbone === 'none') return { weights: new Map(), trainedOn: [] };
-  const objective = objectiveOf(kind, DESIGNS[design]);
+
   const { weights, source } = await loadBackbone(backbone, objective.backboneName, objective.backbone);
   return { weights, trainedOn: [source] };
 }
