@@ -1,7 +1,15 @@
 // Timed samples in, findings and evidence out. Every answer rests on sound up to its own time, and on none after.
 import { InputError } from '../core/errors.js';
-import type { DroneEvidence, Health, SoundProblem, SoundWindow } from '../core/evidence.js';
-import { clamp, mean, sigmoid, softmax, sum } from '../core/numbers.js';
+import {
+  type Cue,
+  type DroneEvidence,
+  FAINTEST_CUE,
+  type Health,
+  type SoundProblem,
+  type SoundWindow,
+} from '../core/evidence.js';
+import { clamp, logit, mean, sigmoid, softmax, sum } from '../core/numbers.js';
+import { barAt } from '../core/sensitivity.js';
 import { SOUND_CLASSES, type SoundChunk } from '../core/sound.js';
 import type { SoundModel } from './model.js';
 import { problemOf } from './problems.js';
@@ -10,6 +18,7 @@ export interface SoundOutput {
   readonly windows: SoundWindow[];
   readonly health: Health[];
   readonly evidence: DroneEvidence[];
+  readonly cues: Cue[];
 }
 
 /** Codecs pad a recording by a few hundredths of a second, which get no record of their own. */
@@ -20,6 +29,9 @@ const JITTER_SECONDS = 0.05;
 const MOST_LOG_ODDS = 4;
 /** When a look gives the class so far less than this, the sound has changed, and the past counts for one look at most. */
 const SURPRISING_SHARE = 0.03;
+/** A door can slam into a microphone, and a stream can drop a second. */
+const LASTING_SECONDS = 2;
+const ROTOR_SOUND = 'rotor sound';
 
 interface Look {
   readonly startSeconds: number;
@@ -36,9 +48,12 @@ export class SoundDetector {
   private reportedSeconds = 0;
   private looks: Look[] = [];
   private remembered = { logits: SOUND_CLASSES.map(() => 0), weight: 0 };
-  private problem: Health | undefined;
+  private fault: Health | undefined;
 
-  constructor(private readonly model: Omit<SoundModel, 'metadata' | 'release'>) {
+  constructor(
+    private readonly model: Omit<SoundModel, 'metadata' | 'release'>,
+    private readonly sensitivity?: number,
+  ) {
     this.hop = model.rateHz / model.recipe.looksPerSecond;
     this.buffer = new Float32Array(model.rateHz + this.hop);
   }
@@ -48,11 +63,17 @@ export class SoundDetector {
     return (this.originSeconds ?? 0) + this.sampleCount / this.model.rateHz;
   }
 
+  /** A fault that has lasted long enough to count, and is still going on. */
+  get problem(): Health['problem'] | undefined {
+    const { fault } = this;
+    return fault && fault.endSeconds - fault.startSeconds >= LASTING_SECONDS ? fault.problem : undefined;
+  }
+
   async push(chunk: SoundChunk): Promise<SoundOutput> {
     const { rateHz } = this.model;
     this.originSeconds ??= chunk.timeSeconds;
     this.check(chunk);
-    const output: SoundOutput = { windows: [], health: [], evidence: [] };
+    const output: SoundOutput = { windows: [], health: [], evidence: [], cues: [] };
     for (let taken = 0; taken < chunk.samples.length; ) {
       const part = chunk.samples.subarray(taken, taken + this.hop - this.fresh);
       this.buffer.set(part, rateHz + this.fresh);
@@ -73,7 +94,7 @@ export class SoundDetector {
   /** Reports the last part of a second, and a problem that lasted to the end. */
   async finish(): Promise<SoundOutput> {
     const { rateHz } = this.model;
-    const output: SoundOutput = { windows: [], health: [], evidence: [] };
+    const output: SoundOutput = { windows: [], health: [], evidence: [], cues: [] };
     const tailSeconds = this.sampleCount / rateHz - this.reportedSeconds;
     if (tailSeconds >= SHORTEST_TAIL_SECONDS || (tailSeconds > 0 && this.reportedSeconds === 0)) {
       const heard = this.buffer.subarray(this.fresh + Math.max(0, rateHz - this.sampleCount), this.fresh + rateHz);
@@ -82,7 +103,7 @@ export class SoundDetector {
       const lookedAlready = this.fresh === 0 && this.sampleCount > rateHz;
       this.report(lookedAlready ? problemOf(second) : await this.look(second, output), output);
     }
-    if (this.problem) output.health.push(this.problem);
+    if (this.fault) output.health.push(this.fault);
     return output;
   }
 
@@ -115,11 +136,14 @@ export class SoundDetector {
     const { timeSeconds } = this;
     this.looks = [...this.looks, { startSeconds: timeSeconds - 1, droneLogOdds }].slice(-alarmLooks);
     const logOdds = this.looks.map((look) => look.droneLogOdds);
+    const sinceSeconds = (this.looks.find((look) => look.droneLogOdds > 0) ?? this.looks.at(-1)!).startSeconds;
+    const sensed = { sensor: 'audio', sinceSeconds, timeSeconds, description: ROTOR_SOUND } as const;
+    const helicopter = others[0]!;
+    if (drone! + helicopter >= FAINTEST_CUE) output.cues.push({ ...sensed, scores: { drone: drone!, helicopter } });
+    const leastLogOdds = logit(barAt(this.sensitivity, sigmoid(alarmLogOdds)));
     // Looks that have not happened yet count as even odds, so only a clear sound raises the alarm early.
-    if (droneLogOdds > 0 && sum(logOdds) >= alarmLogOdds * alarmLooks) {
-      const sinceSeconds = this.looks.find((look) => look.droneLogOdds > 0)!.startSeconds;
-      output.evidence.push({ sensor: 'audio', sinceSeconds, timeSeconds, score: sigmoid(mean(logOdds)) });
-    }
+    if (droneLogOdds > 0 && sum(logOdds) >= leastLogOdds * alarmLooks)
+      output.evidence.push({ ...sensed, score: sigmoid(mean(logOdds)) });
     return problem;
   }
 
@@ -144,11 +168,11 @@ export class SoundDetector {
       scores: shares && { drone: shares[0]!, helicopter: shares[1]!, background: shares[2]! },
       problem,
     });
-    if (this.problem && this.problem.problem !== problem) {
-      output.health.push(this.problem);
-      this.problem = undefined;
+    if (this.fault && this.fault.problem !== problem) {
+      output.health.push(this.fault);
+      this.fault = undefined;
     }
-    const startSeconds = this.problem?.startSeconds ?? span.startSeconds;
-    if (problem) this.problem = { type: 'health', sensor: 'audio', problem, ...span, startSeconds };
+    const startSeconds = this.fault?.startSeconds ?? span.startSeconds;
+    if (problem) this.fault = { type: 'health', sensor: 'audio', problem, ...span, startSeconds };
   }
 }

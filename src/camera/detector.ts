@@ -3,12 +3,17 @@ import { type Box, isPartOf } from '../core/box.js';
 import { InputError } from '../core/errors.js';
 import {
   CAMERA_CLASSES,
+  type Cue,
   DEFAULT_MIN_SCORE,
   type Detection,
   type DroneEvidence,
+  FAINTEST_CUE,
   type Health,
+  type Present,
 } from '../core/evidence.js';
 import { bytesOf, copyOf, type Frame } from '../core/frame.js';
+import { sum } from '../core/numbers.js';
+import { barAt } from '../core/sensitivity.js';
 import type { CameraModel } from './model.js';
 import { withoutOverlaps } from './overlaps.js';
 import { PictureHealth } from './picture-health.js';
@@ -31,13 +36,13 @@ export { type CameraModel, loadCameraModel } from './model.js';
 export interface CameraOptions {
   readonly minScore?: number | undefined;
   readonly recipe?: string | undefined;
+  readonly sensitivity?: number | undefined;
 }
 
-export interface CameraOutput {
+export interface CameraOutput extends Present {
   /** In frame order, each up to a second after its frame. */
   readonly detections: Detection[];
-  /** About the frame just given. */
-  readonly evidence: DroneEvidence[];
+
   readonly health: Health[];
 }
 
@@ -69,6 +74,7 @@ const DRONE = CAMERA_CLASSES.indexOf('drone');
 export class CameraDetector {
   private readonly recipe: Recipe;
   private readonly minScore: number;
+  private readonly sensitivity: number | undefined;
   private readonly health: PictureHealth;
   private readonly colour: ColourNetworks | undefined;
   private readonly subjects = new Map<Trail, Subject>();
@@ -86,6 +92,7 @@ export class CameraDetector {
     this.health = new PictureHealth(model.sensor);
     this.recipe = recipeNamed(options.recipe);
     this.minScore = options.minScore ?? DEFAULT_MIN_SCORE;
+    this.sensitivity = options.sensitivity;
     this.colour = this.recipe.useColourNetworks ? model.colour : undefined;
   }
 
@@ -107,12 +114,12 @@ export class CameraDetector {
     const { views, sighted } = await this.tracker.advance(frame);
     const still = this.keptStill(frame, sighted);
     this.waiting.push({ index, timeSeconds, picture: { x: 0, y: 0, width, height }, still });
-    const evidence = this.evidenceOf(await this.judge(frame, views.current, sighted), timeSeconds);
+    const { evidence, cues } = this.presentOf(await this.judge(frame, views.current, sighted), timeSeconds);
     const going = new Set<Trail>([...this.tracker.tracks, ...(this.sight?.nearTracks ?? [])]);
     for (const track of this.subjects.keys()) {
       if (track.last.timeSeconds < this.waiting[0]!.timeSeconds && !going.has(track)) this.subjects.delete(track);
     }
-    return { detections, evidence, health: this.health.advance(views) };
+    return { detections, evidence, cues, health: this.health.advance(views), problem: this.health.problem };
   }
 
   async finish(): Promise<CameraOutput> {
@@ -132,7 +139,7 @@ export class CameraDetector {
     const barFor = ({ width, height }: Box): number =>
       SNAPSHOT_ALARM_SCORES[!this.colour ? 'patch' : Math.max(width, height) < SPECK_PIXELS ? 'speck' : 'shape'];
     const evidence = [...lastShown.values()]
-      .filter(({ box, scores }) => scores[DRONE]! >= barFor(box))
+      .filter(({ box, scores }) => scores[DRONE]! >= barAt(this.sensitivity, barFor(box)))
       .map(({ identity, scores }) => ({
         sensor,
         sinceSeconds,
@@ -140,7 +147,7 @@ export class CameraDetector {
         score: scores[DRONE]!,
         track: this.numbers.of(identity),
       }));
-    return { detections, evidence, health: this.health.finish() };
+    return { detections, evidence, cues: [], health: this.health.finish(), problem: undefined };
   }
 
   /** Brings the verdicts up to date, and gives the subjects that this frame showed. */
@@ -159,25 +166,36 @@ export class CameraDetector {
     }
     return [...followed, ...near.map((track) => ({ track, verdict: track }))].map(({ track, verdict }) => {
       if (!this.subjects.has(track))
-        this.subjects.set(track, new Subject(track, verdict, this.recipe.classifyBy, this.model.sensor));
+        this.subjects.set(
+          track,
+          new Subject(track, verdict, this.recipe.classifyBy, this.model.sensor, this.sensitivity),
+        );
       return this.subjects.get(track)!;
     });
   }
 
-  private evidenceOf(subjects: readonly Subject[], timeSeconds: number): DroneEvidence[] {
+  private presentOf(subjects: readonly Subject[], timeSeconds: number): Pick<Present, 'evidence' | 'cues'> {
     // The wheel of a near airplane can pass for a far drone.
     const wholes = (this.sight?.nearTracks ?? []).filter(({ credibility = 0 }) => credibility > DEFAULT_MIN_SCORE);
-    return subjects.flatMap((subject) => {
-      const score = subject.alarmScore();
-      if (score === undefined || wholes.some(({ last }) => isPartOf(subject.track.last.box, last.box))) return [];
-      return {
+    const evidence: DroneEvidence[] = [];
+    const cues: Cue[] = [];
+    for (const subject of subjects) {
+      const alarmScore = subject.alarmScore();
+      const { scores, hasMoved, firstSeconds: sinceSeconds } = subject;
+      const { box } = subject.track.last;
+      if (sum(scores) < FAINTEST_CUE || wholes.some(({ last }) => isPartOf(box, last.box))) continue;
+      const sensed = {
         sensor: this.model.sensor,
-        sinceSeconds: subject.firstSeconds,
+        sinceSeconds,
         timeSeconds,
-        score,
         track: this.numbers.of(subject.track),
+        box,
       };
-    });
+      const [drone, bird, airplane, helicopter] = scores as [number, number, number, number];
+      cues.push({ ...sensed, scores: { drone, bird, airplane, helicopter }, hasMoved });
+      if (alarmScore !== undefined) evidence.push({ ...sensed, score: alarmScore });
+    }
+    return { evidence, cues };
   }
 
   private keptStill(frame: Frame, sighted: readonly Track[]): Waiting['still'] {

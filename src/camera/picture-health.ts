@@ -23,6 +23,10 @@ export class PictureHealth {
 
   constructor(private readonly sensor: Sensor) {}
 
+  get problem(): Health['problem'] | undefined {
+    return this.fault && isLong(this.fault) ? this.fault.problem : undefined;
+  }
+
   /** Returns a fault once it is over. */
   advance(views: Views): Health[] {
     const { timeSeconds } = views.current;
@@ -44,8 +48,12 @@ export class PictureHealth {
   private endFault(): Health[] {
     const { fault } = this;
     this.fault = undefined;
-    return fault && fault.endSeconds - fault.startSeconds >= FAULT_SECONDS ? [fault] : [];
+    return fault && isLong(fault) ? [fault] : [];
   }
+}
+
+function isLong({ startSeconds, endSeconds }: Health): boolean {
+  return endSeconds - startSeconds >= FAULT_SECONDS;
 }
 
 function problemOf({ current: { pyramid }, previous }: Views): Health['problem'] | undefined {

@@ -2,6 +2,7 @@
 import { type Box, boxAround, centreOf, intersect } from '../core/box.js';
 import { CAMERA_CLASSES, type CameraSensor } from '../core/evidence.js';
 import { mean, softmax, sum } from '../core/numbers.js';
+import { barAt } from '../core/sensitivity.js';
 import { levelForBox } from './patch.js';
 import type { Recipe } from './recipes.js';
 import { type Glimpse, travelBetween } from './sighting.js';
@@ -47,7 +48,7 @@ export class Subject {
   private readonly overBarSince: (number | undefined)[] = [];
   private readonly first: Glimpse;
 
-  private hasMoved = false;
+  hasMoved = false;
   private readonly metBars = new Set<(typeof ALARM_BARS)[number]>();
 
   constructor(
@@ -55,6 +56,7 @@ export class Subject {
     private readonly verdict: Judgement,
     private readonly classifyBy: Recipe['classifyBy'],
     private readonly sensor: CameraSensor,
+    private readonly sensitivity: number | undefined,
   ) {
     this.first = track.last;
   }
@@ -63,17 +65,24 @@ export class Subject {
     return this.first.timeSeconds;
   }
 
+  /** As of the last sighting, in the order of `CAMERA_CLASSES`. */
+  get scores(): number[] {
+    const credibility = this.verdict.credibility ?? 0;
+    return this.classesAt(this.track.last).map((probability) => probability * credibility);
+  }
+
   /** The drone score, if it warrants an alarm. Call once for each new sighting, after the verdict's update. */
   alarmScore(): number | undefined {
     const { timeSeconds, presence, box } = this.track.last;
-    const score = (this.verdict.credibility ?? 0) * this.classesAt(this.track.last)[DRONE]!;
+    const score = this.scores[DRONE]!;
     const isClear = presence >= 0.5;
     // The centre of a large blob shifts with its box, so a pixel proves nothing there.
     const movedPixels = levelForBox(box, this.sensor) === 0 ? 1 : box.width / 2;
     this.hasMoved ||= isClear && travelBetween(this.first, this.track.last) >= movedPixels;
     const isUnbroken = timeSeconds - (this.track.sightings.at(-2) ?? this.first).timeSeconds <= BRIDGED_SECONDS;
     for (const [index, bar] of ALARM_BARS.entries()) {
-      const since = isUnbroken && score >= bar.score ? (this.overBarSince[index] ?? timeSeconds) : undefined;
+      const isOver = isUnbroken && score >= barAt(this.sensitivity, bar.score);
+      const since = isOver ? (this.overBarSince[index] ?? timeSeconds) : undefined;
       this.overBarSince[index] = since;
       if (
         since !== undefined &&

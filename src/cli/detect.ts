@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
 import { DEFAULT_MIN_SCORE, type Sensor } from '../core/evidence.js';
-import { FUSION_RECIPES, type FusionSettings } from '../fusion/decisions.js';
+import { FUSION_RECIPES, type FusionSettings } from '../fusion/fusion.js';
 import type { Scene } from '../pipeline/index.js';
 import { SCENE_SENSORS, type SceneSensor } from '../pipeline/scene-files.js';
 import type { IqOptions } from '../sources/iq/index.js';

@@ -4,7 +4,8 @@ import type { SoundClass } from './sound.js';
 
 export const CAMERA_SENSORS = ['thermal', 'visible'] as const;
 export type CameraSensor = (typeof CAMERA_SENSORS)[number];
-export type Sensor = CameraSensor | 'audio' | 'rf';
+export const SENSORS = [...CAMERA_SENSORS, 'audio', 'rf'] as const;
+export type Sensor = (typeof SENSORS)[number];
 
 export const CAMERA_CLASSES = ['drone', 'bird', 'airplane', 'helicopter'] as const;
 export type CameraClass = (typeof CAMERA_CLASSES)[number];
@@ -91,18 +92,44 @@ export interface RadioEmitter extends RadioPlace {
   readonly hops: boolean;
 }
 
-/** A detector's decision, made on the spot, that a drone is present. Incidents are built from these. */
-export interface DroneEvidence {
+/** A track, an emitter or a sound, as its detector has it on the spot. */
+interface Sensed {
   readonly sensor: Sensor;
-  /** When this drone was first sensed. */
+  /** Tells sensors of one kind apart, at a station that has several. */
+  readonly source?: string | undefined;
+  /** When it was first sensed. */
   readonly sinceSeconds: number;
   /** How far the source had been read. */
   readonly timeSeconds: number;
-  readonly score: number;
-  /** The camera track behind it. */
-  readonly track?: number;
+  /** The camera track behind it, and where that is now. */
+  readonly track?: number | undefined;
+  readonly box?: Box | undefined;
   /** What was sensed, in words, for the incident's reason. */
-  readonly description?: string;
+  readonly description?: string | undefined;
+}
+
+/** A decision that a drone is present. Incidents are built from these. */
+export interface DroneEvidence extends Sensed {
+  readonly score: number;
+}
+
+/** What a detector makes of something that may be a target, whether or not that warrants an alarm. */
+export interface Cue extends Sensed {
+  /** They sum to 1 at most. A class that the sensor cannot sense is left out. */
+  readonly scores: Readonly<{ drone: number } & Partial<Record<CameraClass, number>>>;
+  /** Of a track: whether it has left the place where it was first seen. */
+  readonly hasMoved?: boolean | undefined;
+}
+
+/** A cue whose scores sum to less than this is not worth passing on. */
+export const FAINTEST_CUE = 0.2;
+
+/** What every detector says of the input that it has just been given. */
+export interface Present {
+  readonly evidence: readonly DroneEvidence[];
+  readonly cues: readonly Cue[];
+  /** A fault that has lasted long enough to count, and is still going on. */
+  readonly problem: Health['problem'] | undefined;
 }
 
 /** A stretch in which a sensor delivered data but could not have sensed a drone. */
@@ -112,6 +139,13 @@ export interface Health {
   readonly problem: 'frozen' | 'blank' | 'unreadable' | SoundProblem | RadioProblem;
   readonly startSeconds: number;
   readonly endSeconds: number;
+}
+
+/** A track, a radio emitter or a microphone, with what it said in an incident. */
+export interface Witness extends Pick<Sensed, 'sensor' | 'source' | 'sinceSeconds' | 'track' | 'description'> {
+  readonly lastSeconds: number;
+  /** Its best. */
+  readonly score: number;
 }
 
 /** One presence of a drone. */
@@ -128,6 +162,8 @@ export interface Incident {
   readonly tracks: readonly number[];
   /** In words, such as "thermal track 3, drone 0.94 for 4.1 s". */
   readonly reasons: readonly string[];
+  /** One for each reason. */
+  readonly witnesses: readonly Witness[];
 }
 
 export type Finding = Detection | SoundWindow | RadioBurst | RadioEmitter | Health | Incident;

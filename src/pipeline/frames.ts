@@ -2,7 +2,7 @@ import { CameraDetector, type CameraModel, type CameraOutput } from '../camera/d
 import { InputError } from '../core/errors.js';
 import { CAMERA_SENSORS, type CameraSensor, type Finding } from '../core/evidence.js';
 import type { Frame } from '../core/frame.js';
-import { cameraMinScore } from '../fusion/decisions.js';
+import { cameraMinScore } from '../fusion/fusion.js';
 import { Models } from './models.js';
 import { findInScene, type SensorRun } from './scene.js';
 import type { DetectorSettings, Stoppable } from './types.js';
@@ -26,7 +26,8 @@ export async function* detectFrames(
 }
 
 export async function* runCamera(frames: Frames, model: CameraModel, settings: DetectorSettings): SensorRun {
-  const detector = new CameraDetector(model, { recipe: settings.recipe, minScore: cameraMinScore(settings) });
+  const { recipe, sensitivity } = settings;
+  const detector = new CameraDetector(model, { recipe, sensitivity, minScore: cameraMinScore(settings) });
   let timeSeconds = 0;
   let broken: { error: unknown } | undefined;
   let rest: CameraOutput;

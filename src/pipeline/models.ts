@@ -4,7 +4,7 @@ import { recipeNamed } from '../camera/recipes.js';
 import { COLOUR_ROLES, type ColourPaths } from '../camera/whole-frame/model.js';
 import { InputError } from '../core/errors.js';
 import type { CameraSensor } from '../core/evidence.js';
-import { checkFusionSettings } from '../fusion/decisions.js';
+import { checkFusionSettings } from '../fusion/fusion.js';
 import { readModel } from '../nn/model.js';
 import type { RadioModel } from '../radio/model.js';
 import { SCENE_SENSORS, type SceneSensor } from './scene-files.js';

@@ -9,7 +9,7 @@ import { type IqOptions, type IqSource, openIq } from '../sources/iq/index.js';
 import { EvenSample } from './even-sample.js';
 import { radioDetector, runRadio } from './radio.js';
 import { delayed, type SensorRun, withFileName } from './scene.js';
-import type { RadioSummary } from './types.js';
+import type { DetectorSettings, RadioSummary } from './types.js';
 
 const MOST = { emitters: 100, burstsOfAKind: 5000, captures: 4096, tunings: 16 };
 
@@ -40,13 +40,13 @@ export class RadioReading {
   }
 
   /** On the scene's clock. */
-  async *run(model: RadioModel, onChunk: () => void): SensorRun {
-    const detector = await radioDetector(model);
+  async *run(model: RadioModel, settings: DetectorSettings, onChunk: () => void): SensorRun {
+    const detector = await radioDetector(model, settings);
     const placed = <Timed extends Parameters<typeof delayed>[0]>(all: readonly Timed[]): Timed[] =>
       all.map((each) => delayed(each, this.startSeconds));
     try {
       for await (const step of runRadio(this.chunks(onChunk), detector)) {
-        const { timeSeconds, bursts = [], emitters = [], health, evidence } = step;
+        const { timeSeconds, bursts = [], emitters = [], health, evidence, cues, problem } = step;
         this.keep(bursts, emitters);
         yield {
           timeSeconds: timeSeconds + this.startSeconds,
@@ -54,6 +54,8 @@ export class RadioReading {
           emitters: placed(emitters),
           health: placed(health),
           evidence: placed(evidence),
+          cues: placed(cues),
+          problem,
         };
       }
     } catch (error) {

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import type { Finding } from '../core/evidence.js';
 import type { IqChunk } from '../core/iq.js';
-import type { SensorStep } from '../fusion/decisions.js';
+import type { SensorStep } from '../fusion/fusion.js';
 import type { RadioDetector, RadioOutput } from '../radio/detector.js';
 import type { RadioModel } from '../radio/model.js';
 import { Models } from './models.js';
@@ -18,18 +18,18 @@ const STEP_SECONDS = 0.05;
 /** Finds drones in a program's own I/Q samples, which are one recording or stream. */
 export async function* detectIq(
   chunks: IqChunks,
-  options: Pick<DetectorSettings, 'modelPath'> & Stoppable = {},
+  options: Pick<DetectorSettings, 'modelPath' | 'sensitivity'> & Stoppable = {},
 ): AsyncGenerator<Finding, void> {
   const models = await Models.open({ ...options, sensor: 'rf' });
   try {
-    yield* findInScene([runRadio(completed(chunks), await radioDetector(await models.radio()))], options);
+    yield* findInScene([runRadio(completed(chunks), await radioDetector(await models.radio(), options))], options);
   } finally {
     await models.release();
   }
 }
 
-export async function radioDetector(model: RadioModel): Promise<RadioDetector> {
-  return new (await import('../radio/detector.js')).RadioDetector(model);
+export async function radioDetector(model: RadioModel, { sensitivity }: DetectorSettings): Promise<RadioDetector> {
+  return new (await import('../radio/detector.js')).RadioDetector(model, sensitivity);
 }
 
 export async function* runRadio(chunks: AsyncIterable<IqChunk>, detector: RadioDetector): SensorRun {
@@ -37,7 +37,7 @@ export async function* runRadio(chunks: AsyncIterable<IqChunk>, detector: RadioD
   let clockSeconds = 0;
   const stepAt = (seconds: number, output: RadioOutput): SensorStep => {
     clockSeconds = Math.max(clockSeconds, seconds);
-    return { ...output, timeSeconds: clockSeconds };
+    return { ...output, timeSeconds: clockSeconds, problem: detector.problem };
   };
   let broken: { error: unknown } | undefined;
   let rest: RadioOutput | undefined;

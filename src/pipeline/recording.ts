@@ -56,9 +56,9 @@ export async function* runJob(
     }
     if (reading.audio) {
       const chunks = reading.chunks(reading.audio, (chunk) => outputs?.hear(chunk));
-      runs.push(runMicrophone(chunks, await models.sound()));
+      runs.push(runMicrophone(chunks, await models.sound(), options));
     }
-    if (reading.radio) runs.push(reading.radio.run(await models.radio(), () => reading.reportNowAndThen()));
+    if (reading.radio) runs.push(reading.radio.run(await models.radio(), options, () => reading.reportNowAndThen()));
     for await (const finding of findInScene(runs, options)) yield note(finding);
     if (reading.soundSource !== undefined && !reading.audio) {
       const endSeconds = cameras[0]!.summary(options.frameRateHz).durationSeconds;

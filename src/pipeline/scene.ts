@@ -1,7 +1,7 @@
 // Runs the sensors of one scene side by side, in the order of their own timestamps.
 import { InputError } from '../core/errors.js';
-import type { Finding } from '../core/evidence.js';
-import { DecisionFusion, type FusionSettings, type SensorStep } from '../fusion/decisions.js';
+import type { Cue, Detection, DroneEvidence, Finding } from '../core/evidence.js';
+import { Fusion, type FusionSettings, type SensorStep } from '../fusion/fusion.js';
 import { nameOf } from '../outputs/report/wording.js';
 import type { Stoppable } from './types.js';
 
@@ -13,7 +13,7 @@ export async function* findInScene(
   runs: readonly SensorRun[],
   settings: FusionSettings & Stoppable,
 ): AsyncGenerator<Finding, void> {
-  const fusion = new DecisionFusion(settings);
+  const fusion = new Fusion(settings);
   const errors: unknown[] = [];
   const waiting: { run: SensorRun; step: SensorStep }[] = [];
   const pull = async (run: SensorRun): Promise<void> => {
@@ -29,11 +29,12 @@ export async function* findInScene(
     for (const run of runs) await pull(run);
     while (waiting.length > 0) {
       const { run, step } = waiting.sort((a, b) => a.step.timeSeconds - b.step.timeSeconds).shift()!;
-      for (const finding of fusion.advance(step)) yield finding;
+      for (const finding of await fusion.advance(step)) yield finding;
       await pull(run);
     }
   } finally {
     for (const run of runs) await run.return();
+    await fusion.release();
   }
   yield* fusion.finish();
   if (errors.length > 0) throw errors[0];
@@ -49,15 +50,16 @@ export async function* placeCamera(
   const numberOf = (track: number): number => (track - 1) * cameraCount + place + 1;
   try {
     if (cameraCount === 1) return yield* run;
-    for await (const { timeSeconds, detections = [], health, evidence } of run) {
+    const placed = <Tracked extends Detection | DroneEvidence | Cue>(all: readonly Tracked[]): Tracked[] =>
+      all.map((each) => ({ ...delayed(each, startSeconds), track: each.track && numberOf(each.track) }));
+    for await (const { timeSeconds, detections = [], health, evidence, cues, problem } of run) {
       yield {
         timeSeconds: timeSeconds + startSeconds,
-        detections: detections.map((each) => ({ ...delayed(each, startSeconds), track: numberOf(each.track) })),
+        detections: placed(detections),
         health: health.map((each) => delayed(each, startSeconds)),
-        evidence: evidence.map((each) => ({
-          ...delayed(each, startSeconds),
-          track: each.track && numberOf(each.track),
-        })),
+        evidence: placed(evidence),
+        cues: placed(cues),
+        problem,
       };
     }
   } catch (error) {

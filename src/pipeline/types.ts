@@ -1,6 +1,6 @@
 import type { CameraClass, CameraSensor, Finding, Health, Incident, RadioEmitter, Sensor } from '../core/evidence.js';
 import type { SoundClass } from '../core/sound.js';
-import type { FusionSettings } from '../fusion/decisions.js';
+import type { FusionSettings } from '../fusion/fusion.js';
 import type { RecordingSummary } from '../outputs/index.js';
 import type { AudioFormat } from '../sources/audio.js';
 import type { IqOptions, IqSource } from '../sources/iq/index.js';

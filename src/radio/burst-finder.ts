@@ -34,7 +34,7 @@ export class BurstFinder {
   private readonly cells: Cells;
   private readonly overlapRows: number;
   private readonly budget = new Budget();
-  private readonly problems = new ProblemLog();
+  readonly problems = new ProblemLog();
   private origin: Origin | undefined;
   /** How many of the block's rows the last block held too. */
   private seenRows = 0;

@@ -1,6 +1,6 @@
 // Timed I/Q samples in, findings and evidence out. It decodes no payloads, and no answer waits a second.
 import { InputError } from '../core/errors.js';
-import type { DroneEvidence, Health, RadioBurst, RadioEmitter } from '../core/evidence.js';
+import type { Cue, DroneEvidence, Health, RadioBurst, RadioEmitter } from '../core/evidence.js';
 import type { IqChunk } from '../core/iq.js';
 import type { RadioSpectrum } from '../core/radio.js';
 import type { Burst } from './burst.js';
@@ -15,6 +15,7 @@ export interface RadioOutput {
   readonly emitters: RadioEmitter[];
   readonly health: Health[];
   readonly evidence: DroneEvidence[];
+  readonly cues: Cue[];
 }
 
 const RATE_LIMITS_HZ = [1e5, 5e8] as const;
@@ -29,8 +30,13 @@ export class RadioDetector {
   private readonly waiting = new Map<number, { sinceSeconds: number; bursts: Burst[] }>();
   private readonly judge: Judge;
 
-  constructor(model: Pick<RadioModel, 'guessBursts' | 'judgeGroups'>) {
-    this.judge = new Judge(model);
+  constructor(model: Pick<RadioModel, 'guessBursts' | 'judgeGroups'>, sensitivity?: number) {
+    this.judge = new Judge(model, sensitivity);
+  }
+
+  /** A fault of any channel that has lasted long enough to count, and is still going on. */
+  get problem(): Health['problem'] | undefined {
+    return [...this.finders.values()].map(({ problems }) => problems.lasting).find(Boolean);
   }
 
   /** The emitters heard in the last 10 s, each with the network's hidden layer. */
@@ -44,7 +50,7 @@ export class RadioDetector {
   }
 
   async push(chunk: IqChunk): Promise<RadioOutput> {
-    const output: RadioOutput = { bursts: [], emitters: [], health: [], evidence: [] };
+    const output: RadioOutput = { bursts: [], emitters: [], health: [], evidence: [], cues: [] };
     const blocks = this.finderFor(chunk).push(chunk);
     this.timeSeconds = Math.max(this.timeSeconds, chunk.timeSeconds + chunk.samples.length / 2 / chunk.rateHz);
     for (const block of blocks) await this.take(chunk.channel, block, output);
@@ -53,7 +59,7 @@ export class RadioDetector {
 
   /** Reports what is left. The detector cannot be used again. */
   async finish(): Promise<RadioOutput> {
-    const output: RadioOutput = { bursts: [], emitters: [], health: [], evidence: [] };
+    const output: RadioOutput = { bursts: [], emitters: [], health: [], evidence: [], cues: [] };
     for (const [channel, finder] of this.finders) {
       const { blocks, health } = finder.finish();
       for (const block of blocks) await this.take(channel, block, output);
@@ -103,5 +109,6 @@ export class RadioDetector {
     const judgement = await this.judge.judge(channel, bursts, timeSeconds);
     output.bursts.push(...judgement.bursts);
     output.evidence.push(...judgement.evidence);
+    output.cues.push(...judgement.cues);
   }
 }

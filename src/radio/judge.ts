@@ -1,5 +1,5 @@
 // Measured bursts in; their kinds, their emitters and the evidence of drones out.
-import type { DroneEvidence, RadioBurst, RadioEmitter } from '../core/evidence.js';
+import { type Cue, type DroneEvidence, FAINTEST_CUE, type RadioBurst } from '../core/evidence.js';
 import { isDroneLink } from '../core/radio.js';
 import { type Burst, secondsOf } from './burst.js';
 import { Emitters } from './emitters.js';
@@ -11,12 +11,14 @@ import { verdictOn } from './signatures.js';
 export interface Judgement {
   readonly bursts: RadioBurst[];
   readonly evidence: DroneEvidence[];
+  readonly cues: Cue[];
 }
 
 /** Burst records are rationed, for drone links and for the rest separately: so many at once, and so many a second. */
 const RECORDS = { most: 500, perSecond: 50 };
 
 const SURE_DEVIATIONS = 7;
+const UNPROVEN_LINK = 'bursts that may be a drone link';
 
 export class Judge {
   readonly emitters = new Emitters();
@@ -24,7 +26,10 @@ export class Judge {
   private readonly records = { drone: RECORDS.most, other: RECORDS.most };
   private rationedSeconds = 0;
 
-  constructor(private readonly model: Pick<RadioModel, 'guessBursts' | 'judgeGroups'>) {}
+  constructor(
+    private readonly model: Pick<RadioModel, 'guessBursts' | 'judgeGroups'>,
+    private readonly sensitivity: number | undefined,
+  ) {}
 
   async judge(channel: number, bursts: readonly Burst[], timeSeconds: number): Promise<Judgement> {
     const guesses = await this.model.guessBursts(bursts.map(burstFeatures));
@@ -33,13 +38,20 @@ export class Judge {
     const groups = this.groups.get(channel)!.add(members, timeSeconds);
     const measured = groups.map(measure);
     const answers = await this.model.judgeGroups(groups.map((group, index) => groupFeatures(group, measured[index]!)));
-    const { bursts: records, evidence }: Judgement = { bursts: [], evidence: [] };
+    const { bursts: records, evidence, cues }: Judgement = { bursts: [], evidence: [], cues: [] };
     for (const [index, group] of groups.entries()) {
       const [measures, { shares, hidden }] = [measured[index]!, answers[index]!];
-      const { kind, score } = verdictOn(group, measures, shares);
+      const { kind, score, droneShare } = verdictOn(group, measures, shares, this.sensitivity);
       const emitter =
         kind === 'unknown' ? undefined : this.emitters.add({ channel, group, measures, kind, score, vector: hidden });
-      if (emitter && isDroneLink(kind)) evidence.push(evidenceOf(emitter, score, group.added.at(-1)!.burst));
+      const sensed = {
+        sensor: 'rf',
+        sinceSeconds: emitter?.startSeconds ?? group.members[0]!.burst.startSeconds,
+        timeSeconds: group.added.at(-1)!.burst.endSeconds,
+        description: emitter?.description ?? UNPROVEN_LINK,
+      } as const;
+      if (droneShare >= FAINTEST_CUE) cues.push({ ...sensed, scores: { drone: droneShare } });
+      if (isDroneLink(kind)) evidence.push({ ...sensed, score });
       for (const { burst } of group.added) {
         // Of unknown kind, a steady stretch is most likely the receiver's own passband, and a faint burst may be noise.
         if (!emitter && (burst.isSteady || burst.deviations < SURE_DEVIATIONS)) continue;
@@ -48,7 +60,7 @@ export class Judge {
         for (const span of spansOf(burst)) records.push({ type: 'burst', sensor: 'rf', channel, ...span, ...shared });
       }
     }
-    return { bursts: this.rationed(records, timeSeconds), evidence };
+    return { bursts: this.rationed(records, timeSeconds), evidence, cues };
   }
 
   private rationed(bursts: RadioBurst[], timeSeconds: number): RadioBurst[] {
@@ -73,8 +85,4 @@ function spansOf(burst: Burst): Pick<RadioBurst, 'startSeconds' | 'endSeconds' |
   return packets.map(([first, end]) => {
     return { startSeconds: timeOf(first), endSeconds: timeOf(end), firstSample: first, sampleCount: end - first };
   });
-}
-
-function evidenceOf({ startSeconds, description }: RadioEmitter, score: number, latest: Burst): DroneEvidence {
-  return { sensor: 'rf', sinceSeconds: startSeconds, timeSeconds: latest.endSeconds, score, description };
 }

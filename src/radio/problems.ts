@@ -34,6 +34,12 @@ export class ProblemLog {
   private open: Health | undefined;
   private hasWorked = false;
 
+  /** A fault that has lasted long enough to count, and is still going on. */
+  get lasting(): Health['problem'] | undefined {
+    const { open } = this;
+    return open && open.endSeconds - open.startSeconds >= SHORTEST_PROBLEM_SECONDS ? open.problem : undefined;
+  }
+
   note(problem: RadioProblem | undefined, startSeconds: number, endSeconds: number): Health[] {
     this.hasWorked ||= problem === undefined;
     const ended = problem === this.open?.problem ? [] : this.finish();

@@ -1,7 +1,9 @@
 // A network's word is not enough to name a signal: the physical mark of its kind must have been measured too.
 // A few marks cannot come about by chance, and need no word from the network.
+
 import { mean } from '../core/numbers.js';
 import { isDroneLink, RADIO_KINDS, type RadioKind } from '../core/radio.js';
+import { barAt } from '../core/sensitivity.js';
 import { type Beat, BLUETOOTH_SLOT_SECONDS } from './beat.js';
 import { type Burst, frequencyOf, secondsOf } from './burst.js';
 import { CONTROL_LINKS, type Group, type GroupMeasures, holdsPackets, likeliestKind, shareOf } from './groups.js';
@@ -166,10 +168,14 @@ export function verdictOn(
   group: Group,
   measures: GroupMeasures,
   given: readonly number[],
-): { kind: RadioKind; score: number } {
+  sensitivity?: number,
+): { kind: RadioKind; score: number; droneShare: number } {
   const bursts = group.members.map(({ burst }) => burst);
   const proven = (Object.keys(PROOFS) as (keyof typeof PROOFS)[]).find((kind) => PROOFS[kind](bursts));
-  if (proven) return { kind: proven, score: Math.max(LEAST_SHARE.drone, shareOf(given, [proven])) };
+  if (proven) {
+    const score = Math.max(LEAST_SHARE.drone, shareOf(given, [proven]));
+    return { kind: proven, score, droneShare: isDroneLink(proven) ? score : 0 };
+  }
   const excluded = ruledOut(bursts, measures);
   const rest = Math.max(
     1e-30,
@@ -186,9 +192,10 @@ export function verdictOn(
   const [kinds, score] =
     controlScore > 0.5 ? [CONTROL_LINKS, controlScore] : [[likeliestKind(shares)], Math.max(...shares)];
   if (controlShare === 0 && isDroneLink(kinds[0]!) && holdsPackets(group))
-    return { kind: 'unknown', score: shares.at(-1)! };
-  const kind = kinds.find(
-    (each) => score >= LEAST_SHARE[isDroneLink(each) ? 'drone' : 'other'] && SIGNATURES[each](bursts, measures),
-  );
-  return kind ? { kind, score } : { kind: 'unknown', score: shares.at(-1)! };
+    return { kind: 'unknown', score: shares.at(-1)!, droneShare: 0 };
+  const isDrone = isDroneLink(kinds[0]!);
+  const leastShare = isDrone ? barAt(sensitivity, LEAST_SHARE.drone) : LEAST_SHARE.other;
+  const kind = kinds.find((each) => score >= leastShare && SIGNATURES[each](bursts, measures));
+  const droneShare = isDrone ? score : 0;
+  return kind ? { kind, score, droneShare } : { kind: 'unknown', score: shares.at(-1)!, droneShare };
 }

@@ -15,7 +15,7 @@ test('one flight is one incident, across tracks and a gap of 10 s', () => {
     engine.advance(25, []),
   ];
   expect(during.flat()).toEqual([]);
-  expect(engine.advance(25.1, [])).toEqual([
+  expect(engine.advance(25.1, [])).toMatchObject([
     {
       type: 'incident',
       id: '1',

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { DecisionFusion } from '../../src/fusion/decisions.js';
+import { Fusion } from '../../src/fusion/fusion.js';
 import { detect, detectIq, InputError, writeSigmf } from '../../src/index.js';
 import { EvenSample } from '../../src/pipeline/even-sample.js';
 import { scratchFolder } from '../sources/media.js';
@@ -63,8 +63,8 @@ it.each([
   expect(error.message).toContain(message);
 });
 
-it('lets no quiet microphone outvote a radio, and gives each emitter one reason', () => {
-  const fusion = new DecisionFusion({ fusion: 'published', gamma: 0.1 });
+it('lets no quiet microphone outvote a radio, and gives each emitter one reason', async () => {
+  const fusion = new Fusion({ fusion: 'published', gamma: 0.1 });
   const scores = { drone: 0, helicopter: 0, background: 1 };
   const windows = [{ type: 'window', sensor: 'audio', startSeconds: 0, endSeconds: 1, scores }];
   const evidence = [
@@ -72,7 +72,7 @@ it('lets no quiet microphone outvote a radio, and gives each emitter one reason'
     [0, 'Link, at 2'],
     [0.5, 'Link, at 9'],
   ].map(([sinceSeconds, description]) => ({ sensor: 'rf', sinceSeconds, timeSeconds: 1, score: 0.9, description }));
-  fusion.advance({ timeSeconds: 1, windows, health: [], evidence });
+  await fusion.advance({ timeSeconds: 1, windows, health: [], cues: [], evidence });
   expect(fusion.finish()[0].reasons).toEqual([
     'rf: Link, at 2, drone 0.90 for 1.0 s',
     'rf: Link, at 9, drone 0.90 for 500.0 ms',

@@ -19,6 +19,7 @@ vi.mock('../../src/camera/detector.js', () => ({
       return {
         detections: [{ ...seen, type: 'detection', frame, class: 'drone', box, runnerUp: false }],
         evidence: [{ ...seen, sinceSeconds: 0 }],
+        cues: [],
         health: [],
       };
     }

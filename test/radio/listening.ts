@@ -1,6 +1,6 @@
 import { Random } from '../../src/core/random.js';
 import { complexFft } from '../../src/dsp/fft.js';
-import { DecisionFusion } from '../../src/fusion/decisions.js';
+import { Fusion } from '../../src/fusion/fusion.js';
 import { CLEAN_RECEIVER, simulateRadio } from '../../src/lab/simulation/radio/index.js';
 import { RadioDetector } from '../../src/radio/detector.js';
 import { loadRadioModel } from '../../src/radio/model.js';
@@ -10,15 +10,15 @@ export const model = await loadRadioModel();
 /** Everything that the detector and the incident engine make of these chunks. */
 export async function listen(chunks) {
   const detector = new RadioDetector(model);
-  const fusion = new DecisionFusion();
+  const fusion = new Fusion();
   const heard = { bursts: [], emitters: [], health: [], incidents: [] };
-  const take = (output) => {
+  const take = async (output) => {
     for (const name of ['bursts', 'emitters', 'health']) heard[name].push(...output[name]);
-    const findings = fusion.advance({ ...output, timeSeconds: detector.timeSeconds });
+    const findings = await fusion.advance({ ...output, timeSeconds: detector.timeSeconds });
     heard.incidents.push(...findings.filter(({ type }) => type === 'incident'));
   };
-  for await (const chunk of chunks) take(await detector.push(chunk));
-  take(await detector.finish());
+  for await (const chunk of chunks) await take(await detector.push(chunk));
+  await take(await detector.finish());
   heard.incidents.push(...fusion.finish());
   return { ...heard, detector };
 }

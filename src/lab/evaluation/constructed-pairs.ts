@@ -1,7 +1,7 @@
 // The published fusion on video and sound that were not recorded together. Pure: no files, no models.
 import { InputError } from '../../core/errors.js';
 import { SOUND_CLASSES, type SoundClass } from '../../core/sound.js';
-import { WEAKEST_AVERAGED_SCORE } from '../../fusion/decisions.js';
+import { WEAKEST_AVERAGED_SCORE } from '../../fusion/fusion.js';
 import { averageWithSound } from '../../fusion/weighted-average.js';
 import { type Figures, type ScoredRecording, scoreDetections } from './score.js';
 import type { HeardRecording } from './sound-scores.js';

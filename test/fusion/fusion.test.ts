@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CAMERA_CLASSES } from '../../src/core/evidence.js';
 import { sum } from '../../src/core/numbers.js';
-import { DecisionFusion } from '../../src/fusion/decisions.js';
+import { Fusion } from '../../src/fusion/fusion.js';
 import { averageWithSound } from '../../src/fusion/weighted-average.js';
 import { scoreConstructedPairs } from '../../src/lab/evaluation/constructed-pairs.js';
 
@@ -73,12 +73,12 @@ describe('the published average', () => {
   });
 });
 
-function fuse(settings, window, detections = []) {
-  const fusion = new DecisionFusion(settings);
+async function fuse(settings, window, detections = []) {
+  const fusion = new Fusion(settings);
   const evidence = [{ sensor: 'thermal', sinceSeconds: 0, timeSeconds: 1.5, score: 0.8, track: 1 }];
-  fusion.advance({ timeSeconds: 1, windows: window ? [window] : [], health: [], evidence: [] });
+  await fusion.advance({ timeSeconds: 1, windows: window ? [window] : [], health: [], cues: [], evidence: [] });
   return {
-    detections: fusion.advance({ timeSeconds: 1.5, detections, health: [], evidence }),
+    detections: await fusion.advance({ timeSeconds: 1.5, detections, health: [], cues: [], evidence }),
     incidents: fusion.finish(),
   };
 }
@@ -88,38 +88,39 @@ describe('the default fusion', () => {
     ['quiet', heard(0)],
     ['silent', SILENT],
     ['missing', undefined],
-  ])('lets no %s microphone veto a drone in view', (_, window) => {
-    expect(fuse({}, window).incidents).toMatchObject([{ score: 0.8, sensors: ['thermal'] }]);
+  ])('lets no %s microphone veto a drone in view', async (_, window) => {
+    expect((await fuse({}, window)).incidents).toMatchObject([{ score: 0.8, sensors: ['thermal'] }]);
   });
 
-  it('lets sound add to the incident, and never relabel a track', () => {
+  it('lets sound add to the incident, and never relabel a track', async () => {
     const bird = seen({ bird: 0.55 });
-    const { detections, incidents } = fuse({}, heard(0.75), bird);
+    const { detections, incidents } = await fuse({}, heard(0.75), bird);
     expect(detections).toEqual(bird);
     expect(incidents).toMatchObject([{ score: expect.closeTo(0.95), sensors: ['thermal', 'audio'] }]);
   });
 });
 
-it('lets a quiet microphone outvote the camera in the published fusion, as gamma says, but not a silent one', () => {
+it('lets a quiet microphone outvote the camera in the published fusion, as gamma says, but not a silent one', async () => {
   const counts = [
     [0.6, heard(0)],
     [0.7, heard(0)],
     [0.6, SILENT],
-  ].map(([gamma, window]) => fuse({ fusion: 'published', gamma }, window).incidents.length);
-  expect(counts).toEqual([0, 1, 1]);
+  ].map(async ([gamma, window]) => (await fuse({ fusion: 'published', gamma }, window)).incidents.length);
+  expect(await Promise.all(counts)).toEqual([0, 1, 1]);
 });
 
-it.each([1.25, 1.6])('credits sound as far as it was heard, %s s, and no further', (endSeconds) => {
-  const fusion = new DecisionFusion();
+it.each([1.25, 1.6])('credits sound as far as it was heard, %s s, and no further', async (endSeconds) => {
+  const fusion = new Fusion();
   const step = (timeSeconds, sensor, windows = []) =>
     fusion.advance({
       timeSeconds,
       windows,
       health: [],
+      cues: [],
       evidence: [{ sensor, sinceSeconds: 0, timeSeconds, score: 0.9 }],
     });
-  step(1, 'audio', [heard(0.9)]);
-  step(endSeconds, 'audio', endSeconds > 1.5 ? [{ ...heard(0.9), startSeconds: 1, endSeconds }] : []);
-  step(2, 'thermal');
-  expect(fusion.finish()[0].reasons[0]).toBe(`audio, drone 0.90 for ${endSeconds.toFixed(1)} s`);
+  await step(1, 'audio', [heard(0.9)]);
+  await step(endSeconds, 'audio', endSeconds > 1.5 ? [{ ...heard(0.9), startSeconds: 1, endSeconds }] : []);
+  await step(2, 'thermal');
+  expect(fusion.finish()[0].reasons[0]).toBe(`audio: rotor sound, drone 0.90 for ${endSeconds.toFixed(1)} s`);
 });

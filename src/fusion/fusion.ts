@@ -3,9 +3,10 @@ import { InputError } from '../core/errors.js';
 import {
   DEFAULT_MIN_SCORE,
   type Detection,
-  type DroneEvidence,
   type Finding,
   type Health,
+  type Incident,
+  type Present,
   type RadioBurst,
   type RadioEmitter,
   type SoundWindow,
@@ -20,12 +21,14 @@ export interface FusionSettings {
   readonly fusion?: (typeof FUSION_RECIPES)[number] | undefined;
   /** The camera's weight in the published average, from 0 to 1. */
   readonly gamma?: number | undefined;
+  /** From 0, for the fewest false alarms, to 1, for the fewest missed drones. */
+  readonly sensitivity?: number | undefined;
   /** Detections under this score are left out. It has no effect on incidents. */
   readonly minScore?: number | undefined;
 }
 
 /** What one detector made of its latest input. */
-export interface SensorStep {
+export interface SensorStep extends Present {
   /** How far its source has been read, on the scene's clock. */
   readonly timeSeconds: number;
   readonly detections?: readonly Detection[];
@@ -33,7 +36,8 @@ export interface SensorStep {
   readonly bursts?: readonly RadioBurst[];
   readonly emitters?: readonly RadioEmitter[];
   readonly health: readonly Health[];
-  readonly evidence: readonly DroneEvidence[];
+  /** The node that sent it. Faint cues back one another up only within a node. */
+  readonly node?: string | undefined;
 }
 
 /** Detections come a second late, and are averaged with the sound of their own time. */
@@ -41,12 +45,16 @@ const WINDOWS_KEPT = 4;
 /** The weakest class score that the average takes into account. */
 export const WEAKEST_AVERAGED_SCORE = 0.01;
 
-export function checkFusionSettings({ fusion = 'default', gamma, minScore }: FusionSettings): void {
+export function checkFusionSettings({ fusion = 'default', gamma, minScore, sensitivity }: FusionSettings): void {
   if (!FUSION_RECIPES.includes(fusion)) {
     throw new InputError(`there is no fusion "${fusion}"; choose from ${FUSION_RECIPES.join(', ')}`);
   }
   if (gamma !== undefined && fusion !== 'published') throw new InputError('gamma is for the published fusion only');
-  for (const [name, value] of Object.entries({ gamma, 'the minimum score': minScore })) {
+  for (const [name, value] of Object.entries({
+    gamma,
+    'the sensitivity': sensitivity,
+    'the minimum score': minScore,
+  })) {
     if (value !== undefined && !(value >= 0 && value <= 1)) throw new InputError(`${name} must be from 0 to 1`);
   }
 }
@@ -56,14 +64,26 @@ export function cameraMinScore({ fusion, minScore = DEFAULT_MIN_SCORE }: FusionS
   return fusion === 'published' ? Math.min(minScore, WEAKEST_AVERAGED_SCORE) : minScore;
 }
 
-export class DecisionFusion {
+export class Fusion {
   private readonly engine = new IncidentEngine();
   private windows: readonly SoundWindow[] = [];
 
   constructor(private readonly settings: FusionSettings = {}) {}
 
-  /** Steps of all sensors must come in the order of their times. */
-  advance(step: SensorStep): Finding[] {
+  /** The open incident as it stands. */
+  get current(): Incident | undefined {
+    return this.engine.current;
+  }
+
+  /** Takes up an incident that was stored, so that more evidence extends it. */
+  resume(incident: Incident): void {
+    this.engine.resume(incident);
+  }
+
+  async release(): Promise<void> {}
+
+  /** Steps of all sensors must come in about the order of their times, and one at a time. */
+  async advance(step: SensorStep): Promise<Finding[]> {
     const { timeSeconds, detections = [], windows = [], bursts = [], emitters = [], health, evidence } = step;
     const { fusion, gamma = PUBLISHED_GAMMA, minScore = DEFAULT_MIN_SCORE } = this.settings;
     if (windows.length > 0) this.windows = [...this.windows, ...windows].slice(-WINDOWS_KEPT);
@@ -77,7 +97,16 @@ export class DecisionFusion {
       // A sound too faint to raise the alarm alone still backs up a drone in view.
       // A window is held past its end, but the sound is credited only as far as it was heard.
       const heardSeconds = Math.min(each.timeSeconds, this.windows.at(-1)!.endSeconds);
-      return [each, { sensor: 'audio', sinceSeconds: heardSeconds, timeSeconds: heardSeconds, score: heard } as const];
+      return [
+        each,
+        {
+          sensor: 'audio',
+          sinceSeconds: heardSeconds,
+          timeSeconds: heardSeconds,
+          score: heard,
+          description: 'rotor sound',
+        } as const,
+      ];
     });
     return [
       ...(isAveraged ? averageWithSound(detections, this.windows, gamma, minScore) : detections),
