@@ -8,9 +8,11 @@ export {
 export { resNet50 } from './backbones/resnet.js';
 export { countMultiplyAdds, type ExportOptions, exportModel } from './export.js';
 export { Graph, type Shape, type Value, type Weights } from './graph.js';
+export { type AttentionOptions, crossAttention } from './layers/attention.js';
 export { batchNorm } from './layers/batch-norm.js';
 export { type ConvOptions, conv } from './layers/conv.js';
 export { type DenseOptions, dense, dropout } from './layers/dense.js';
+export { layerNorm } from './layers/layer-norm.js';
 export { lastStep, lstm } from './layers/lstm.js';
 export { maxPool } from './layers/max-pool.js';
 export { downsample, upsample } from './layers/resample.js';

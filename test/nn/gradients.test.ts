@@ -101,6 +101,7 @@ const CASES: Record<string, Build> = {
   'two LSTM layers': (v) => nn.lastStep(nn.lstm(nn.lstm(v(3, 5, 2), 'first', 4), 'second', 3)),
   'batchNorm of images': (v) => nn.batchNorm(v(3, 2, 3, 2), 'norm'),
   'batchNorm of vectors': (v) => nn.batchNorm(v(6, 3), 'norm'),
+  layerNorm: (v) => nn.layerNorm(v(3, 2, 5), 'norm'),
   maxPool: (v) => nn.maxPool(v(2, 2, 5, 4)),
   'maxPool, not square': (v) => nn.maxPool(v(2, 2, 3, 7), [1, 3]),
   'a residual block': (v) => {
@@ -139,6 +140,18 @@ describe('gradients match finite differences', () => {
   });
 
   test('batchNorm, batch first', () => check((v) => nn.batchNorm(v(3, 2, 3, 2), 'norm'), BATCH_FIRST));
+
+  // A key's bias moves all of a query's scores alike, so it has no gradient to compare.
+  test.each([undefined, [1, 1, 0, 0, 1, 0, 0, 0, 0]])('crossAttention, masked by %j', (mask) =>
+    check(
+      (v, graph) =>
+        nn.crossAttention(v(3, 2, 4), v(3, 3, 5), 'attention', {
+          heads: 2,
+          mask: mask && graph.constant(mask, [3, 3]),
+        }),
+      { frozen: (name) => name === 'attention.key.bias' },
+    ),
+  );
 
   test('through frozen layers', () =>
     check((v) => nn.batchNorm(nn.conv(v(3, 2, 4, 4), 'old.conv', { channels: 3 }), 'old.norm'), {
