@@ -2,11 +2,21 @@
 import { spawnSync } from 'node:child_process';
 import { lstatSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** Where set-up puts programs that the system's package manager lacks. */
+export const TOOLS_FOLDER = fileURLToPath(new URL('../.tools', import.meta.url));
 
 export function findOnPath(name) {
   const file = process.platform === 'win32' ? `${name}.exe` : name;
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   return folders.map((folder) => join(folder, file)).find(exists);
+}
+
+/** Debian and Homebrew put servers in folders that are not on an ordinary user's PATH. */
+export function findServer(name) {
+  const folders = ['/usr/sbin', '/usr/local/sbin', '/opt/homebrew/sbin', join(TOOLS_FOLDER, name, 'bin')];
+  return findOnPath(name) ?? folders.map((folder) => join(folder, name)).find(exists);
 }
 
 export function findBrowser() {

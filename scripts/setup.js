@@ -1,9 +1,9 @@
-// Sets up whatever a checkout lacks: npm packages, the build, FFmpeg and, with --browser, a browser for the tests.
+// Sets up whatever a checkout lacks: npm packages, the build, FFmpeg and, with --browser, the tests' browser and servers.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { findBrowser, findOnPath, run } from './programs.js';
-import { ensureInstalled } from './system-packages.js';
+import { ensureInstalled, tryToInstallServer } from './system-packages.js';
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const modifiedAt = (path) => statSync(path).mtimeMs;
@@ -25,7 +25,8 @@ function hasPackages() {
 function isBuilt() {
   const stamp = 'dist/.built';
   if (!existsSync(stamp)) return false;
-  const sources = readdirSync('src', { recursive: true }).map((path) => join('src', path));
+  const within = (folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path));
+  const sources = ['src', 'console'].filter(existsSync).flatMap(within);
   const inputs = [...sources, 'package-lock.json', 'tsconfig.json', 'scripts/build.js', 'scripts/build-kernels.js'];
   return inputs.every((path) => modifiedAt(path) <= modifiedAt(stamp));
 }
@@ -48,7 +49,10 @@ try {
   if (!isBuilt()) npm('Building', 'run', 'build');
   ensureInstalled('FFmpeg', () => findOnPath('ffmpeg') && findOnPath('ffprobe'));
   checkEncoder();
-  if (process.argv.includes('--browser')) ensureInstalled('Chromium', findBrowser);
+  if (process.argv.includes('--browser')) {
+    ensureInstalled('Chromium', findBrowser);
+    for (const server of ['mediamtx', 'mosquitto', 'nats-server']) tryToInstallServer(server);
+  }
 } catch (error) {
   console.error(`Set-up stopped. ${error.message}`);
   process.exitCode = 1;
