@@ -32,10 +32,14 @@ export const httpSchema = z
       .default([])
       .describe('Reverse proxies whose X-Forwarded headers are believed'),
     tls: z
-      .strictObject({ cert: z.string().min(1), key: z.string().min(1) })
+      .strictObject({ certificateFile: z.string().min(1), keyFile: z.string().min(1) })
       .optional()
       .describe('The paths of PEM files, to serve HTTPS'),
-    maxUploadMegabytes: z.number().positive().default(1000).describe('The largest recording that is taken for analysis'),
+    maxUploadMegabytes: z
+      .number()
+      .positive()
+      .default(1000)
+      .describe('The largest recording that is taken for analysis'),
   })
   .superRefine(({ host, password, token, hostNames, trustedProxies }, context) => {
     if (password !== undefined || token !== undefined) return;

@@ -219,7 +219,11 @@ export const analysisSchema = z.object({
   sensor: z.string(),
   duration: z.number(),
   incidents: z
-    .array(incidentSchema.pick({ start: true, alerted: true, score: true, sensors: true, reasons: true }).extend({ end: z.number() }))
+    .array(
+      incidentSchema
+        .pick({ start: true, alerted: true, score: true, sensors: true, reasons: true })
+        .extend({ end: z.number() }),
+    )
     .describe("Times are seconds from the recording's start"),
   health: z
     .array(z.object({ sensor, problem: z.string(), start: z.number(), end: z.number() }))
