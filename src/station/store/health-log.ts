@@ -1,3 +1,4 @@
+import { redact } from '../../sources/live/redact.js';
 import type { HealthLog } from '../http/wire.js';
 import type { SourceState } from '../types.js';
 import type { Connection } from './connection.js';
@@ -13,10 +14,12 @@ export interface HealthFilter {
 
 type Change = HealthLog['changes'][number];
 
-export function writeHealth(db: Connection, { name, status, problem, sinceSeconds }: SourceState): void {
+export function writeHealth(db: Connection, state: SourceState): void {
+  const { name, status, sinceSeconds } = state;
+  const problem = state.problem === undefined ? null : redact(state.problem);
   const [last] = readHealth(db, { source: name, limit: 1 }).changes;
-  if (last?.status === status && last.problem === (problem ?? null) && last.time === sinceSeconds) return;
-  db.run('INSERT INTO health VALUES (NULL, ?, ?, ?, ?)', sinceSeconds, name, status, problem ?? null);
+  if (last?.status === status && last.problem === problem && last.time === sinceSeconds) return;
+  db.run('INSERT INTO health VALUES (NULL, ?, ?, ?, ?)', sinceSeconds, name, status, problem);
   db.run('DELETE FROM health WHERE number <= last_insert_rowid() - ?', MAX_CHANGES);
 }
 

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { InputError } from '../../core/errors.js';
 import type { Cue } from '../../core/evidence.js';
@@ -76,6 +77,16 @@ export class Store {
   incidents(filter: IncidentFilter = {}): { incidents: StoredIncident[]; next: string | undefined } {
     const { numbers, next } = findPage(this.db, filter);
     return { incidents: numbers.map((number) => readIncident(this.db, number)), next };
+  }
+
+  /** Every page in turn, with room between them for the station's other work. */
+  async *pages(filter: IncidentFilter): AsyncGenerator<StoredIncident[]> {
+    for (let cursor: string | undefined; ; await setImmediate()) {
+      const { incidents, next } = this.incidents({ ...filter, limit: 200, cursor });
+      if (incidents.length > 0) yield incidents;
+      if (next === undefined) return;
+      cursor = next;
+    }
   }
 
   /** Oldest first. */
@@ -192,8 +203,9 @@ export class Store {
     return this.pruning;
   }
 
-  hasRoomForMedia(): boolean {
-    return this.db.fault === undefined && this.reserve.freeBytes() >= this.retention.keepFreeMegabytes * 1e6;
+  hasRoomForMedia(byteCount = 0): boolean {
+    const neededBytes = byteCount + this.retention.keepFreeMegabytes * 1e6;
+    return this.db.fault === undefined && this.reserve.freeBytes() >= neededBytes;
   }
 
   usage(): { storedBytes: number; freeBytes: number } {

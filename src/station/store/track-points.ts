@@ -1,5 +1,5 @@
 import type { Box } from '../../core/box.js';
-import { CAMERA_CLASSES, type CameraClass, type Cue } from '../../core/evidence.js';
+import { CAMERA_CLASSES, type CameraClass, type Cue, type Incident } from '../../core/evidence.js';
 import type { Connection } from './connection.js';
 
 /** For one camera in one incident, which may stay open for days. */
@@ -38,4 +38,9 @@ export function readTrackPoints(db: Connection, number: number, source: string):
   const sql = `SELECT time_seconds AS timeSeconds, track, x, y, width, height, class, score
     FROM track_points WHERE incident = ? AND source = ? ORDER BY time_seconds, track`;
   return db.all(sql, number, source);
+}
+
+/** Whether a track is one of the reasons for an incident. */
+export function isWitness({ witnesses }: Incident, source: string, track: number): boolean {
+  return witnesses.some((witness) => witness.source === source && witness.track === track);
 }
