@@ -8,12 +8,15 @@ import { standardise } from './picture-input.js';
 
 const BLOCKS = [3, 4, 6, 3];
 
-/** From pictures to 2,048 channels at a stride of 32. The stages are `name.layer1` to `name.layer4`. */
-export function resNet50(pictures: Value, name: string): Value {
+/**
+ * From pictures to 2,048 channels at a stride of 32.
+ * The stages are `name.layer1` to `name.layer4`, and each that is left out halves both.
+ */
+export function resNet50(pictures: Value, name: string, stages = BLOCKS.length): Value {
   const layer = (x: Value, [filters, norm]: readonly string[], channels: number, kernel: number, stride = 1): Value =>
     batchNorm(conv(x, `${name}.${filters}`, { channels, kernel, stride, bias: false }), `${name}.${norm}`);
   let x = downsample(relu(layer(standardise(pictures, name), ['conv1', 'bn1'], 64, 7, 2)));
-  for (const [stage, count] of BLOCKS.entries()) {
+  for (const [stage, count] of BLOCKS.slice(0, stages).entries()) {
     const channels = 64 << stage;
     for (let block = 0; block < count; block++) {
       const named = (...parts: string[]): string[] => parts.map((part) => `layer${stage + 1}.${block}.${part}`);

@@ -55,7 +55,7 @@ function noiseFloorOf(frames: Float32Array): number {
   return quantile(cells, 0.25) / NOISE_QUARTILE || Number.MIN_VALUE;
 }
 
-function columnsOf(bands: readonly HeardBand[], settings: ChainSettings): Columns {
+export function columnsOf(bands: readonly HeardBand[], settings: ChainSettings): Columns {
   const columnHz = (PICTURE_SPAN.highHz - PICTURE_SPAN.lowHz) / settings.pixels;
   const columns = Array.from({ length: settings.pixels }, () => new Float32Array());
   for (const { rateHz, centreHz, runs } of bands) {
@@ -63,14 +63,17 @@ function columnsOf(bands: readonly HeardBand[], settings: ChainSettings): Column
     const long = runs.filter((run) => run.length >= 2 * bins);
     if (long.length === 0) continue;
     // The floor is that of the samples as heard, since denoising may leave none.
-    const floor = noiseFloorOf(framesOf(long, bins));
+    const heard = framesOf(long, bins);
+    const floor = noiseFloorOf(heard);
     const processed = long.map((run) => throughChain(run, settings));
-    const frames = framesOf(processed, bins);
+    const frames = settings.eemd || settings.compression ? framesOf(processed, bins) : heard;
     for (let column = 0; column < columns.length; column++) {
       const place = (PICTURE_SPAN.lowHz + (column + 0.5) * columnHz - centreHz) / rateHz + 0.5;
       if (place < 0 || place >= 1) continue;
       const bin = Math.min(bins - 1, Math.round(place * bins));
-      columns[column] = new Float32Array(frames.length / bins).map((_, frame) => frames[frame * bins + bin]! / floor);
+      const powers = new Float32Array(frames.length / bins);
+      for (let frame = 0; frame < powers.length; frame++) powers[frame] = frames[frame * bins + bin]! / floor;
+      columns[column] = powers;
     }
   }
   return columns;

@@ -6,6 +6,7 @@ import { RADIO_TASKS, type RadioTask } from '../../datasets/radio.js';
 
 export const MODEL_KIND = 'rf-pictures';
 export const BACKBONE_NAME = 'resnet';
+export const DEFAULT_BACKBONE = 'timm/resnet50.a1_in1k';
 export const TASK_NAMES = Object.keys(RADIO_TASKS) as RadioTask[];
 
 const schema = z.strictObject({

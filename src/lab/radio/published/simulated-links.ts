@@ -1,23 +1,29 @@
 // Invented stand-ins for DroneRF's ten codes. Its drones all use Wi-Fi, so the types differ in packet format and the
 // modes in traffic. Packets come far more often than a real drone's, so that two milliseconds show the mode.
 import { Mixer } from '../../../dsp/mixer.js';
-import { Draws } from '../../simulation/radio/draws.js';
+import { Draws, type Split } from '../../simulation/radio/draws.js';
 import { fsk, wifiSpread } from '../../simulation/radio/modulations.js';
 import { wifiPacket } from '../../simulation/radio/ofdm.js';
 import { Path } from '../../simulation/radio/path.js';
 import { drawReceiver } from '../../simulation/radio/receiver.js';
 import { type SimulatedEmitter, simulateRadio } from '../../simulation/radio/simulate.js';
-import { several, type Transmission, type Waveform } from '../../simulation/radio/transmission.js';
+import type { Transmission, Waveform } from '../../simulation/radio/transmission.js';
 
 export interface Listening {
   readonly rateHz: number;
   readonly centreHz: number;
   readonly seconds: number;
+  /** Which settings the receiver, the paths and the bystanders get. The drones' formats are the same in both. */
+  readonly split?: Split;
+  /** The range for drones and bystanders alike, so that loudness tells nothing. */
+  readonly snrRangeDb?: readonly [number, number];
+  /** Of the drone, or the access point in its place, and of the other bystanders. Unless given, they may share one. */
+  readonly channelsHz?: readonly [own: number, others: number];
+  /** Heard on top of the rest. */
+  readonly interference?: readonly SimulatedEmitter[];
 }
 
-const WIFI_CHANNELS_HZ = [2412e6, 2437e6, 2462e6];
-/** The same for drones and bystanders, so that loudness tells nothing. */
-const SNR_DB = [5, 30] as const;
+export const WIFI_CHANNELS_HZ = [2412e6, 2437e6, 2462e6];
 const GUARD_SECONDS = 0.8e-6;
 let mixer: Mixer | undefined;
 
@@ -42,10 +48,10 @@ const ROUNDS = [
   { packets: [STATUS, COMMAND, VIDEO], gapSeconds: 100e-6 },
 ];
 
-function linkOf(code: string, draws: Draws, seconds: number): Transmission[] {
+function linkOf(code: string, draws: Draws, seconds: number, channelsHz: readonly number[]): Transmission[] {
   const [type, mode] = [Number.parseInt(code.slice(1, 3), 2), Number.parseInt(code.slice(3), 2)];
   const { packets, gapSeconds } = ROUNDS[mode]!;
-  const [frequencyHz, pace] = [draws.pick(WIFI_CHANNELS_HZ), draws.uniform(0.8, 1.25)];
+  const [frequencyHz, pace] = [draws.pick(channelsHz), draws.uniform(0.8, 1.25)];
   const round = packets.map(({ gainDb, ...packet }) => ({
     waveform: FORMATS[type]!(draws, packet.seconds * draws.uniform(0.85, 1.15)),
     gainDb,
@@ -66,32 +72,34 @@ function linkOf(code: string, draws: Draws, seconds: number): Transmission[] {
 }
 
 /** What one receiver hears. Receivers that share a code and seed hear the same scene, each with its own gain and faults. */
-export function hearCode(code: string, seed: number, { rateHz, centreHz, seconds }: Listening): Float32Array {
-  const draws = new Draws('training', seed, Number.parseInt(code, 2));
-  const bystander = (kind: 'wifi' | 'bluetooth'): SimulatedEmitter => ({
+export function hearCode(code: string, seed: number, listening: Listening): Float32Array {
+  const { rateHz, centreHz, seconds, split = 'training', snrRangeDb = [5, 30], interference = [] } = listening;
+  const draws = new Draws(split, seed, Number.parseInt(code, 2));
+  const [own = WIFI_CHANNELS_HZ, others = WIFI_CHANNELS_HZ] = listening.channelsHz?.map((only) => [only]) ?? [];
+  const bystander = (kind: 'wifi' | 'bluetooth', channelsHz = others): SimulatedEmitter => ({
     kind,
-    snrDb: draws.uniform(...SNR_DB),
-    frequencyHz: draws.pick(WIFI_CHANNELS_HZ),
+    snrDb: draws.uniform(...snrRangeDb),
+    frequencyHz: draws.pick(channelsHz),
     seed: draws.integer(2 ** 31),
   });
   // Background has an access point in the drone's place.
-  const emitters = [...several(code === '00000' ? 2 : 1, () => bystander('wifi')), bystander('bluetooth')];
-  const [snrDb, ownSeed] = [draws.uniform(...SNR_DB), draws.integer(2 ** 30) + Math.round(centreHz / 1e6)];
-  const link = code === '00000' ? [] : linkOf(code, draws.fork(), seconds);
-  const faults = new Draws('training', ownSeed);
+  const emitters = [bystander('wifi'), ...(code === '00000' ? [bystander('wifi', own)] : []), bystander('bluetooth')];
+  const [snrDb, ownSeed] = [draws.uniform(...snrRangeDb), draws.integer(2 ** 30) + Math.round(centreHz / 1e6)];
+  const link = code === '00000' ? [] : linkOf(code, draws.fork(), seconds, own);
+  const faults = new Draws(split, ownSeed);
   const receiver = { ...drawReceiver(faults), bits: 16, noiseDbfs: faults.uniform(-70, -48), gainSteps: undefined };
   const path = new Path(draws, rateHz, receiver.filter);
   const phases = link.map(() => draws.uniform(0, 2 * Math.PI));
   const heard = new Float32Array(2 * Math.round(seconds * rateHz));
   mixer ??= new Mixer();
   for (const chunk of simulateRadio({
-    split: 'training',
+    split,
     seed: ownSeed,
     rateHz,
     centreHz,
     seconds,
     receiver,
-    emitters,
+    emitters: [...emitters, ...interference],
   })) {
     mixer.clear(chunk.samples.length / 2);
     for (const [place, { waveform, startSeconds, frequencyHz, gainDb = 0 }] of link.entries()) {

@@ -16,7 +16,7 @@ import { type LabelledRadio, RADIO_TASKS } from '../../datasets/radio.js';
 import type { TrainingOptions } from '../../training.js';
 import { type DrawingOptions, drawAll } from './draw-all.js';
 import type { Drawn } from './draw-recording.js';
-import { BACKBONE_NAME, MODEL_KIND, type RadioRecipe, radioNetwork, radioRecipe } from './recipe.js';
+import { BACKBONE_NAME, DEFAULT_BACKBONE, MODEL_KIND, type RadioRecipe, radioNetwork, radioRecipe } from './recipe.js';
 
 export interface PublishedRadioOptions extends Omit<TrainingOptions, 'from'>, DrawingOptions {
   readonly recipe?: Partial<RadioRecipe> | undefined;
@@ -28,7 +28,6 @@ export interface PublishedRadioOptions extends Omit<TrainingOptions, 'from'>, Dr
   readonly device?: Device | undefined;
 }
 
-const DEFAULT_BACKBONE = 'timm/resnet50.a1_in1k';
 const DEFAULT_STEPS = 2000;
 const DEFAULT_BATCH_SIZE = 16;
 const LEARNING_RATE = 1e-3;
