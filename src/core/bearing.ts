@@ -26,3 +26,6 @@ export interface Position extends GeoPoint {
   /** Of the major axis, clockwise from true north. */
   readonly orientationDegrees: number;
 }
+
+/** A direction as a sensor measures it, before any error in how the sensor itself was aimed. */
+export type Direction = Pick<Bearing, 'azimuthDegrees' | 'elevationDegrees' | 'deviationDegrees'>;

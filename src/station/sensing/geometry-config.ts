@@ -1,5 +1,6 @@
 // What a site file says of where a sensor stands and how it points. See docs/bearings.md.
 import { z } from 'zod';
+import type { Vector } from '../../core/angles.js';
 import type { Sensor } from '../../core/evidence.js';
 import { dot, sum } from '../../core/numbers.js';
 
@@ -77,6 +78,10 @@ export const geometryShape = {
 export type Geometry = z.infer<z.ZodObject<typeof geometryShape>> & { readonly sensor: Sensor };
 export type ArrayConfig = z.infer<typeof arraySchema>;
 export type SectorsConfig = z.infer<typeof sectorsSchema>;
+
+export function placeOf({ rightMetres, forwardMetres, upMetres }: ArrayConfig['elements'][number]): Vector {
+  return [rightMetres, forwardMetres, upMetres];
+}
 
 /** For a source schema's `superRefine`: the geometry must suit the sensor. */
 export function checkGeometry({ sensor, pose, array, sectors }: Geometry, context: z.RefinementCtx): void {
