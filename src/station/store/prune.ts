@@ -65,8 +65,13 @@ export class Pruning {
         await this.removeOrphans(nowSeconds, inner);
         // This fails, as it should, on a folder that holds anything.
         if (isStale) await rmdir(place).catch(() => {});
-      } else if (isStale) await rm(place, { force: true });
+      } else if (isStale) await this.removeFile(inner);
     }
+  }
+
+  /** One that another program holds, as Windows allows, becomes an orphan and is tried again. */
+  private removeFile(path: string): Promise<void> {
+    return rm(join(this.folder, path), { force: true }).catch(() => {});
   }
 
   /** A file goes before its row, which makes room to delete the row, and leaves no orphan after a crash. */
@@ -76,7 +81,7 @@ export class Pruning {
         const batch = this.db.all<{ path: string }>(OLDEST_MEDIA, kind, beforeSeconds, Number(isMarked));
         if (batch.length === 0) break;
         for (const { path } of batch) {
-          await rm(join(this.folder, path), { force: true });
+          await this.removeFile(path);
           if (!this.canGoOn || !this.db.tryWrite(() => this.db.run('DELETE FROM media WHERE path = ?', path))) return;
           if (!isWanted()) return;
         }
@@ -97,7 +102,7 @@ export class Pruning {
         }
       };
       if (batch.length === 0 || !this.db.tryWrite(remove)) return;
-      await Promise.all([setImmediate(), ...paths.map((path) => rm(join(this.folder, path), { force: true }))]);
+      await Promise.all([setImmediate(), ...paths.map((path) => this.removeFile(path))]);
     }
   }
 }
