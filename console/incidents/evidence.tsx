@@ -1,0 +1,37 @@
+import type { VNode } from 'preact';
+import type { IncidentDetail } from '../../src/station/http/wire.js';
+import { Card } from '../parts/card.js';
+import { isCamera } from '../station/sources.js';
+import { Replay } from './replay.js';
+
+/** An incident's clips and snapshots. */
+export function Evidence({ incident }: { readonly incident: IncidentDetail }): VNode {
+  const { media, paths, state } = incident;
+  const clips = media.filter(({ kind }) => kind === 'clip');
+  const videos = clips.filter(({ sensor }) => isCamera(sensor));
+  const sounds = clips.filter(({ sensor }) => !isCamera(sensor));
+  const snapshots = media.filter(({ kind }) => kind === 'snapshot');
+  return (
+    <div class="stack">
+      {videos.length > 0 && <Replay clips={videos} paths={paths} alertedSeconds={incident.alerted} />}
+      {sounds.map(({ url, source }) => (
+        <Card key={url} title={`Sound from ${source}`}>
+          {/* biome-ignore lint/a11y/useMediaCaption: it is the sound of the sky, and the reasons describe it */}
+          <audio src={url} controls preload="metadata" />
+        </Card>
+      ))}
+      <div class="snapshots">
+        {snapshots.map(({ url, source }) => (
+          <Card key={url} title={`Snapshot from ${source}`}>
+            <a href={url} target="_blank" rel="noopener">
+              <img src={url} alt={`What ${source} showed at the alert`} />
+            </a>
+          </Card>
+        ))}
+      </div>
+      {clips.length === 0 && (
+        <p class="card empty">{state === 'open' ? 'Clips come once the incident has ended.' : 'No clip is stored.'}</p>
+      )}
+    </div>
+  );
+}

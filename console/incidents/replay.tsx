@@ -1,0 +1,36 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { MediaRecord, TrackRecord } from '../../src/station/http/wire.js';
+import { Card } from '../parts/card.js';
+import { Player } from './player.js';
+
+interface Props {
+  readonly clips: readonly MediaRecord[];
+  readonly paths: readonly TrackRecord[];
+  readonly alertedSeconds: number;
+}
+
+/** One camera's clip at a time. */
+export function Replay({ clips, paths, alertedSeconds }: Props): VNode {
+  const [chosenUrl, choose] = useState(clips[0]!.url);
+  const clip = clips.find(({ url }) => url === chosenUrl) ?? clips[0]!;
+  const cameras = clips.length > 1 && (
+    <div class="row">
+      {clips.map(({ url, source }) => (
+        <button key={url} type="button" aria-pressed={url === clip.url} onClick={(): void => choose(url)}>
+          {source}
+        </button>
+      ))}
+    </div>
+  );
+  return (
+    <Card title="Replay" aside={cameras || <span class="muted">{clip.source}</span>}>
+      <Player
+        key={clip.url}
+        clip={clip}
+        paths={paths.filter(({ source }) => source === clip.source)}
+        alertedSeconds={alertedSeconds}
+      />
+    </Card>
+  );
+}
