@@ -28,6 +28,8 @@ const LOWEST_DEGREES = { flat: 0, tall: -20 };
 const TALL_SHARE = 0.2;
 /** A pure plane wave fits at 1, and noise well under this. */
 const LEAST_FIT = 0.45;
+/** A few looks at noise can fit well by chance, but they are weak. */
+const LEAST_STRENGTH_PER_PAIR = 0.5;
 /** Another lobe that comes this near the best one leaves the direction in doubt. */
 const RIVAL_SHARE = 0.9;
 const LOBES_CLIMBED = 4;
@@ -57,15 +59,15 @@ export class SteeredArray {
    */
   directionOf(groups: readonly (readonly Look[])[], builtToMetres: number): Direction | undefined {
     const heard = groups.filter((looks) => strengthOf(looks) > 0);
-    if (heard.length < 2) return undefined;
+    const strength = strengthOf(heard.flat());
+    if (heard.length < 2 || strength < LEAST_STRENGTH_PER_PAIR * this.baselines.length) return undefined;
     const shortestMetres = Math.min(...heard.flat().map((look) => look.wavelengthMetres));
     if (this.spanMetres > MOST_WAVELENGTHS_ACROSS * shortestMetres) return undefined;
     const parts = heard.map((looks) => Correlations.of(this.baselines, looks, shortestMetres));
     const whole = parts.reduce((total, part) => total.plus(part, 1));
     const stepDegrees = Math.min(WIDEST_STEP_DEGREES, degreesOf(shortestMetres / this.spanMetres / 3));
     const [best, ...others] = this.lobesOf(whole, stepDegrees);
-    if (!best || best.elevationDegrees >= HIGHEST_DEGREES || best.power < LEAST_FIT * strengthOf(heard.flat()))
-      return undefined;
+    if (!best || best.elevationDegrees >= HIGHEST_DEGREES || best.power < LEAST_FIT * strength) return undefined;
     const turnTo = (peak: Peak): number => turnDegrees(best.azimuthDegrees, peak.azimuthDegrees);
     if (others.some((peak) => peak.power > RIVAL_SHARE * best.power && Math.abs(turnTo(peak)) > stepDegrees))
       return undefined;
