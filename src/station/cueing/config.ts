@@ -18,7 +18,11 @@ const axisSchema = z.strictObject({
 export const cueingSchema = z.strictObject({
   source: z.string().min(1).describe("The name of the source that reads this camera's picture"),
   url: httpUrlSchema.describe('Of its ONVIF device service'),
-  username: z.string().optional(),
+  // The library puts it into XML as it is.
+  username: z
+    .string()
+    .regex(/^[^<>&"]*$/, 'cannot hold <, >, & or "')
+    .optional(),
   password: z.string().optional(),
   tls: tlsSchema.optional(),
   profile: z.string().optional().describe('The token of its media profile. By default the first that can turn'),

@@ -22,14 +22,17 @@ const topicSchema = z
 
 export const tlsSchema = z
   .strictObject({
-    ca: z.string().optional().describe('PEM file of the authority to trust, in place of the public ones'),
-    certificate: z.string().optional().describe('PEM file of the client certificate'),
-    key: z.string().optional().describe('PEM file of its private key'),
-    pkcs12: z.string().optional().describe('A .p12 file, in place of certificate and key'),
+    caFile: z.string().optional().describe('PEM file of the authority to trust, in place of the public ones'),
+    certificateFile: z.string().optional().describe('PEM file of the client certificate'),
+    keyFile: z.string().optional().describe('PEM file of its private key'),
+    pkcs12File: z.string().optional().describe('A .p12 file, in place of those two'),
     passphrase: z.string().optional().describe('Of the key or the .p12 file'),
     serverName: z.string().optional().describe("The name in the server's certificate, if the URL has another"),
   })
-  .refine((tls) => (tls.certificate === undefined) === (tls.key === undefined), 'certificate and key go together');
+  .refine(
+    (tls) => (tls.certificateFile === undefined) === (tls.keyFile === undefined),
+    'certificateFile and keyFile go together',
+  );
 
 const webhookSchema = z.strictObject({
   url: httpUrlSchema,
@@ -45,7 +48,7 @@ const webhookSchema = z.strictObject({
 });
 
 const mqttSchema = z.strictObject({
-  url: urlOf(['mqtt', 'mqtts', 'ws', 'wss']),
+  url: urlOf(['mqtt', 'mqtts']),
   username: z.string().optional(),
   password: z.string().optional(),
   topic: topicSchema.optional().describe("What every topic begins with. By default lapwing/ and the station's name"),
