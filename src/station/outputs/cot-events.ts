@@ -104,7 +104,9 @@ function placingOf(incident: StationIncident, status: StationStatus, rangeMetres
       _angle: degrees(orientationDegrees),
     };
     const note = 'Position from crossed bearings, with its 95% error.';
-    return { how: 'm-f', point: position, errorMetres: semiMajorMetres, shape: { shape: { ellipse } }, near: '', note };
+    // ATAK keeps a marker's earlier wedge until it is sent another, so it gets an empty one.
+    const shape = { shape: { ellipse }, sensor: { _azimuth: 0, _fov: 0, _range: 0 } };
+    return { how: 'm-f', point: position, errorMetres: semiMajorMetres, shape, near: '', note };
   }
   const at = (name: string, point: GeoPoint, wedge?: SourceState['view']): Placing => ({
     how: 'm-c',

@@ -85,7 +85,7 @@ describe('a Cursor-on-Target event', () => {
     expect(eventFor({ position, bearings: [bearing], endSeconds: timeSeconds })).toMatchObject({
       ...{ version: '2.0', type: 'a-u-A-M-H-Q', how: 'm-f' },
       point: { lat: '52.1500000', lon: '0.0000001', ce: '40.0', hae: '9999999.0', le: '9999999.0' },
-      detail: { shape: { ellipse: { major: '40.0', minor: '12.0', angle: '30.0' } } },
+      detail: { shape: { ellipse: { major: '40.0', minor: '12.0', angle: '30.0' } }, sensor: { fov: '0', range: '0' } },
     });
   });
 
