@@ -43,7 +43,7 @@ export async function analyse(job: AnalysisJob): Promise<Omit<Analysis, 'id'>> {
 
   const incidents: Analysis['incidents'] = [];
   const health: Analysis['health'] = [];
-  let summary: { sensor: string; duration: number; outputs: { report: string } } | undefined;
+  let summary: { sensor: string; duration: number; outputs: string[] } | undefined;
   for await (const line of createInterface({ input: child.stdout! })) {
     // A process that is killed may leave half a line.
     if (!line.endsWith('}') || !/^\{"type":"(incident|health|summary)"/.test(line)) continue;
@@ -59,7 +59,8 @@ export async function analyse(job: AnalysisJob): Promise<Omit<Analysis, 'id'>> {
   if (status !== 0 || !summary)
     throw new Error(`the analysis ended with ${status ?? child.signalCode}: ${lines.join(' ')}`);
   const { sensor, duration, outputs } = summary;
-  return { sensor, duration, incidents, health, notes, report: basename(outputs.report) };
+  const report = basename(outputs.find((path) => path.endsWith('.html'))!);
+  return { sensor, duration, incidents, health, notes, report };
 }
 
 function argumentsOf({ fileName, sensor, rfFormat, rateHz, frequencyHz, settings }: AnalysisJob): string[] {

@@ -4,7 +4,9 @@ import { openDatabase } from './open-database.js';
 import type { Reserve } from './reserve.js';
 
 const RETRY_MILLISECONDS = 5000;
-const MAX_HELD_WRITES = 50_000;
+const MAX_HELD_WRITES = 10_000;
+/** Each try runs every held write twice, so none is made that is bound to fail. */
+const MIN_FLUSH_FREE_BYTES = 2 ** 20;
 
 export interface WriteOptions {
   /** Wait until it would survive a power cut. Every write survives the death of the process. */
@@ -86,7 +88,7 @@ export class Connection {
 
   /** Tries to commit what is held. */
   flush(): void {
-    if (this.fault === undefined) return;
+    if (this.fault === undefined || this.reserve.freeBytes() < MIN_FLUSH_FREE_BYTES) return;
     const replay = (): void => {
       for (const change of this.held.values()) change();
     };

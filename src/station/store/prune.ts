@@ -77,13 +77,16 @@ export class Pruning {
   /** A file goes before its row, which makes room to delete the row, and leaves no orphan after a crash. */
   private async removeMedia(isMarked: boolean, beforeSeconds: number, isWanted: () => boolean): Promise<void> {
     for (const kind of ['clip', 'snapshot']) {
-      while (this.canGoOn && isWanted()) {
+      while (this.db.isOpen && isWanted()) {
         const batch = this.db.all<{ path: string }>(OLDEST_MEDIA, kind, beforeSeconds, Number(isMarked));
         if (batch.length === 0) break;
         for (const { path } of batch) {
           await this.removeFile(path);
-          if (!this.canGoOn || !this.db.tryWrite(() => this.db.run('DELETE FROM media WHERE path = ?', path))) return;
-          if (!isWanted()) return;
+          if (!this.db.isOpen) return;
+          this.db.write(() => this.db.run('DELETE FROM media WHERE path = ?', path));
+          // On a full disk, this file's room may be what the database was waiting for.
+          this.db.flush();
+          if (!this.canGoOn || !isWanted()) return;
         }
       }
     }

@@ -13,8 +13,13 @@ export class Reserve {
   }
 
   freeBytes(): number {
-    const { bavail, bsize } = statfsSync(this.folder);
-    return bavail * bsize;
+    try {
+      const { bavail, bsize } = statfsSync(this.folder);
+      return bavail * bsize;
+    } catch {
+      // A folder that has gone, as with a disk that was pulled out, has no room.
+      return 0;
+    }
   }
 
   /** Does nothing on a disk that has too little to spare. */

@@ -9,7 +9,7 @@ import type { StationIncident } from '../../../src/station/types.js';
 export const START = 1_800_000_000;
 
 /** An ended incident of ten seconds, seen as track 3 of each source. */
-export function incident(id, { sources = { roof: 'thermal' }, ...changes }: any = {}): StationIncident {
+export function incident(id, { sources = { roof: 'thermal' }, ...changes } = {}): StationIncident {
   const { startSeconds = START, score = 0.9 } = changes;
   const lastSeconds = startSeconds + 10;
   return {

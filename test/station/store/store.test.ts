@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { SENSORS } from '../../../src/core/evidence.js';
@@ -191,4 +192,10 @@ it('tells areas that were removed from areas that were never set', () => {
   const { store } = openStore();
   store.setAreas('roof', []);
   expect([store.areasOf('roof'), store.areasOf('yard')]).toEqual([[], undefined]);
+});
+
+it.skipIf(process.platform === 'win32')('has no room for media once its folder has gone', () => {
+  const { store, folder } = openStore();
+  rmSync(folder, { recursive: true });
+  expect(store.warnings()).toEqual([expect.stringContaining('no clips')]);
 });

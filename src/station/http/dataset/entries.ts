@@ -92,11 +92,13 @@ async function soundExample({ incident, clip, path, stem }: Footage): Example {
     const [from, to] = [heard.sinceSeconds, heard.lastSeconds].map((time) => Math.max(0, time - clip.startSeconds));
     cut = ['-af', `atrim=${from!.toFixed(3)}:${to!.toFixed(3)}`];
   }
-  const rateHz = 16_000;
-  const output = ['-ac', '1', '-ar', `${rateHz}`, '-f', 'au', 'pipe:1'];
+  // AU, unlike WAV, can be written without knowing its length.
+  const output = ['-c:a', 'pcm_s16be', '-f', 'au', 'pipe:1'];
   const ffmpeg = new Ffmpeg(['-i', fileArgument(path), '-map', '0:a:0', '-map_metadata', '-1', ...cut, ...output]);
   const content = await buffer(ffmpeg.child.stdout);
   if (await ffmpeg.failure()) return 'it cannot be read';
-  if (content.length < 2 * rateHz * MIN_SOUND_SECONDS) return 'it holds under a second of use';
+  const [headerBytes, rateHz, channelCount] = [4, 16, 20].map((at) => content.readUInt32BE(at));
+  const seconds = (content.length - headerBytes!) / (2 * rateHz! * channelCount!);
+  if (seconds < MIN_SOUND_SECONDS) return 'under a second of it is of use';
   return [{ name: `audio/train/${incident.mark === 'true' ? 'drone' : 'background'}/${stem}.au`, content }];
 }
