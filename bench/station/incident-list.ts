@@ -137,7 +137,7 @@ try {
   console.log(await row('Each filter alone', repeated(singles, 15)));
   console.log(await row('Every mix of filters', mixes));
   console.log(await row('Paging on from 80% deep', deepPages()));
-  console.log(await row('Pages of 500', repeated(['limit=500', `limit=500&to=${at(0.1)}`], 50)));
+  console.log(await row('Largest pages, of 500', repeated(['limit=500', `limit=500&to=${at(0.1)}`], 50)));
   await server.close();
   store.close();
 } finally {

@@ -14,6 +14,9 @@ import { scratchFolder } from '../../sources/media.js';
 import { newFolder } from '../store/incidents.js';
 import { served } from './served.js';
 
+// An analysis gives way to everything else, other tests included.
+vi.setConfig({ testTimeout: 400_000 });
+
 const at = scratchFolder();
 const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 10 });
 const upload = (body, headers = {}) => ({ method: 'POST', body, headers });
