@@ -11,7 +11,10 @@ export function Pen({ draft }: { readonly draft: Draft }): VNode {
   const { points } = draft.areas[draft.selected!]!;
   const [crosshair, setCrosshair] = useState<Point>({ x: 0.5, y: 0.5 });
   const button = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => button.current!.focus(), []);
+  useLayoutEffect(() => {
+    button.current!.focus();
+    button.current!.scrollIntoView({ block: 'nearest' });
+  }, []);
 
   function place(event: TargetedMouseEvent<HTMLButtonElement>): void {
     const isKey = event.detail === 0;

@@ -1,18 +1,21 @@
 import type { VNode } from 'preact';
 import type { IncidentDetail } from '../../src/station/http/wire.js';
+import { Wall } from '../live/wall.js';
 import { Card } from '../parts/card.js';
-import { isCamera } from '../station/sources.js';
+import { isCamera, useSources } from '../station/sources.js';
 import { Replay } from './replay.js';
 
-/** An incident's clips and snapshots. */
+/** An incident's clips and snapshots and, while it is open, what its sources show now. */
 export function Evidence({ incident }: { readonly incident: IncidentDetail }): VNode {
   const { media, paths, state } = incident;
+  const live = useSources().filter(({ name }) => incident.sources.includes(name));
   const clips = media.filter(({ kind }) => kind === 'clip');
   const videos = clips.filter(({ sensor }) => isCamera(sensor));
   const sounds = clips.filter(({ sensor }) => !isCamera(sensor));
   const snapshots = media.filter(({ kind }) => kind === 'snapshot');
   return (
     <div class="stack">
+      {state === 'open' && live.length > 0 && <Wall sources={live} />}
       {videos.length > 0 && <Replay clips={videos} paths={paths} alertedSeconds={incident.alerted} />}
       {sounds.map(({ url, source }) => (
         <Card key={url} title={`Sound from ${source}`}>

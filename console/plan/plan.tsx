@@ -8,8 +8,8 @@ import { useSources } from '../station/sources.js';
 import { Bearings, DronePosition } from './drone-marks.js';
 import { Grid, North, ScaleBar } from './map-furniture.js';
 import './plan.css';
-import { fit } from './projection.js';
-import { CameraViews, type Placed, SensorMarks } from './sensor-marks.js';
+import { fit, type Placed } from './projection.js';
+import { CameraViews, SensorMarks } from './sensor-marks.js';
 
 interface Props {
   readonly incidents: readonly IncidentRecord[];
@@ -52,13 +52,8 @@ interface DrawingProps extends Pick<Props, 'incidents'> {
 }
 
 function Drawing({ sensors, incidents, size, zoom }: DrawingProps): VNode {
-  const places = sensors.map(({ position }) => position);
-  const projection = fit(
-    places,
-    incidents.flatMap(({ position }) => position ?? []),
-    size,
-    zoom,
-  );
+  const drones = incidents.flatMap(({ position }) => position ?? []);
+  const projection = fit(sensors, drones, size, zoom);
   // No sensor measures range, so wedges run off the edge.
   const reach = Math.max(1, zoom) * Math.hypot(size.width, size.height);
   return (

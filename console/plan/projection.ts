@@ -1,11 +1,13 @@
 // From places on the Earth to pixels of the plan, with north up.
-import { radiansOf } from '../../src/core/angles.js';
+import { radiansOf, unitVectorOf } from '../../src/core/angles.js';
 import type { GeoPoint } from '../../src/core/bearing.js';
 import type { Point } from '../../src/core/box.js';
 import { LocalPlane } from '../../src/fusion/bearings/local-plane.js';
 import type { Size } from '../parts/picture.js';
+import type { Source } from '../station/sources.js';
 
 const LEAST_REACH_METRES = 150;
+const FACED_METRES = 300;
 const MARGIN_PIXELS = 34;
 /** The scale moves in steps, so that the plan does not breathe as a drone moves. */
 const STEPS_PER_DOUBLING = 2;
@@ -15,12 +17,22 @@ export interface Projection {
   pixelOf(point: GeoPoint): Point;
 }
 
-/** Centres the sensors, of which there is one or more, and zooms out until the drones fit too. */
-export function fit(sensors: readonly GeoPoint[], drones: readonly GeoPoint[], size: Size, zoom: number): Projection {
-  const plane = new LocalPlane(sensors[0]!);
+export interface Placed extends Partial<Pick<Source, 'status' | 'view'>> {
+  readonly name: string;
+  readonly position: GeoPoint;
+}
+
+/** Centres the sensors (one or more) with the sky that they face, and zooms out until the drones fit too. */
+export function fit(sensors: readonly Placed[], drones: readonly GeoPoint[], size: Size, zoom: number): Projection {
+  const plane = new LocalPlane(sensors[0]!.position);
   const metresOf = (point: GeoPoint): Point => plane.pointOf(new LocalPlane(point));
   const middle = (values: number[]): number => (Math.min(...values) + Math.max(...values)) / 2;
-  const fixed = sensors.map(metresOf);
+  const fixed = sensors.flatMap(({ position, view }) => {
+    const at = metresOf(position);
+    if (!view) return at;
+    const [east, north] = unitVectorOf({ azimuthDegrees: view.azimuthDegrees, elevationDegrees: 0 });
+    return [at, { x: at.x + FACED_METRES * east, y: at.y + FACED_METRES * north }];
+  });
   const centre = { x: middle(fixed.map(({ x }) => x)), y: middle(fixed.map(({ y }) => y)) };
 
   const shown = [...fixed, ...drones.map(metresOf)];

@@ -1,16 +1,9 @@
 import type { VNode } from 'preact';
-import type { GeoPoint } from '../../src/core/bearing.js';
 import { distanceBetween, type Point } from '../../src/core/box.js';
 import { SHAPES } from '../parts/shape.js';
-import type { Source } from '../station/sources.js';
-import { type Projection, placed, wedge } from './projection.js';
+import { type Placed, type Projection, placed, wedge } from './projection.js';
 
 const TOGETHER_PIXELS = 18;
-
-export interface Placed extends Partial<Pick<Source, 'status' | 'view'>> {
-  readonly name: string;
-  readonly position: GeoPoint;
-}
 
 interface Props {
   readonly sensors: readonly Placed[];

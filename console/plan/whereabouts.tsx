@@ -32,5 +32,5 @@ export function Whereabouts({ incident: { position, bearings } }: { readonly inc
 
 function positionWords({ latitudeDegrees, longitudeDegrees, semiMajorMetres, timeSeconds }: Position): string {
   const place = `${latitudeDegrees.toFixed(5)}, ${longitudeDegrees.toFixed(5)}`;
-  return `${place}, within ${Math.ceil(semiMajorMetres)} m, at ${clockTime(timeSeconds)}`;
+  return `${place}, within ${Math.ceil(semiMajorMetres)}\u00a0m, at ${clockTime(timeSeconds)}`;
 }
