@@ -24,8 +24,9 @@ export interface AudioFormat {
 /** Can be iterated once. */
 export interface Audio extends AsyncIterable<SoundChunk> {
   readonly format: AudioFormat;
-  /** As the file declares it, if it does. */
+  /** As the file declares them, if it does. */
   readonly durationSeconds: number | undefined;
+  readonly beganUnixSeconds: number | undefined;
   /** Needed only if the chunks are never iterated: a loop closes the file however it ends. */
   close(): Promise<void>;
 }
@@ -34,17 +35,13 @@ export interface Audio extends AsyncIterable<SoundChunk> {
 export async function openAudio(path: string, options: AudioOptions): Promise<Audio> {
   if ((await inspect(path)) === 'folder') throw new InputError(`${path}: is a folder, and has no sound track`);
   const input = new MediaInput(path, 'sound');
-  const chunks = decode(input, options);
+  const chunks = decodeSound(input, path, options);
   const first = (await chunks.next()).value!;
   const close = async (): Promise<void> => void (await chunks.return());
-  const rateHz = input.soundRateHz ?? options.rateHz;
-  if (rateHz < LOWEST_RATE_HZ) {
-    await close();
-    throw new InputError(`${path}: its sound is sampled at ${rateHz} Hz, and at least ${LOWEST_RATE_HZ} Hz is needed`);
-  }
   return {
-    format: { rateHz, channelCount: first.channelCount },
+    format: { rateHz: input.soundRateHz ?? options.rateHz, channelCount: first.channelCount },
     durationSeconds: input.durationSeconds,
+    beganUnixSeconds: input.beganUnixSeconds,
     close,
     async *[Symbol.asyncIterator](): AsyncGenerator<SoundChunk, void> {
       try {
@@ -57,10 +54,17 @@ export async function openAudio(path: string, options: AudioOptions): Promise<Au
   };
 }
 
-async function* decode(
+export interface DecodedSound extends SoundChunk, Pick<AudioFormat, 'channelCount'> {
+  /** The channels in turn, before they were mixed. */
+  readonly interleaved: Float32Array;
+}
+
+export async function* decodeSound(
   input: MediaInput,
+  path: string,
   { rateHz, signal }: AudioOptions,
-): AsyncGenerator<SoundChunk & Pick<AudioFormat, 'channelCount'>, void> {
+  chunkSeconds = CHUNK_SECONDS,
+): AsyncGenerator<DecodedSound, void> {
   signal?.throwIfAborted();
   // Silence fills a late start and any gap in the timestamps, so that counting samples gives the file's own time.
   const filter = `aresample=${rateHz}:async=1:first_pts=0`;
@@ -73,13 +77,18 @@ async function* decode(
     const reader = new ByteReader(ffmpeg.child.stdout[Symbol.asyncIterator]());
     const channelCount = await readWaveHeader(reader);
     await described;
+    const { soundRateHz = rateHz } = input;
+    if (soundRateHz < LOWEST_RATE_HZ) {
+      const need = `at least ${LOWEST_RATE_HZ} Hz is needed`;
+      throw new InputError(`${path}: its sound is sampled at ${soundRateHz} Hz, and ${need}`);
+    }
     const downmix = new Downmix(channelCount);
-    const interleaved = new Float32Array(Math.ceil(rateHz * CHUNK_SECONDS) * channelCount);
+    const interleaved = new Float32Array(Math.ceil(rateHz * chunkSeconds) * channelCount);
     for (;;) {
       const byteCount = await reader.fillSome(new Uint8Array(interleaved.buffer));
       const samples = downmix.mix(interleaved.subarray(0, byteCount / interleaved.BYTES_PER_ELEMENT));
       if (samples.length === 0) throw new EndOfStream();
-      yield { timeSeconds: sampleCount / rateHz, rateHz, samples, channelCount };
+      yield { timeSeconds: sampleCount / rateHz, rateHz, samples, channelCount, interleaved };
       sampleCount += samples.length;
     }
   } catch (error) {

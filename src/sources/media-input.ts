@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.js';
 import { Ffmpeg, fileArgument } from './ffmpeg.js';
 
 /** Formats that hold their own content. Playlists, concat scripts and file patterns, which name others, are left out. */
-const CONTAINERS =
+export const CONTAINERS =
   'mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,mxf,nut,dv,dhav,ivf,yuv4mpegpipe,h264,hevc,m4v,mjpeg,mpjpeg,' +
   'gif,apng,png_pipe,jpeg_pipe,bmp_pipe,pgm_pipe,ppm_pipe,' +
   'wav,w64,flac,mp3,aac,loas,aiff,caf,au,amr,ac3,eac3,dts,wv,ape,tta,tak,shn,voc,nistsphere,ircam,sox,rm,mpc,mpc8,dsf';
@@ -25,6 +25,8 @@ export class MediaInput {
   frameRateHz: number | undefined;
   /** Of the first sound track, if there is one. */
   soundRateHz: number | undefined;
+  /** When the file says that it began, if it says so with a time zone. */
+  beganUnixSeconds: number | undefined;
   /** FFmpeg's line on the stream that it sends. */
   sentStream = '';
   private fault: InputError | undefined;
@@ -49,13 +51,10 @@ export class MediaInput {
     const described = new Promise<void>((resolve) => {
       done = resolve;
     });
-    const args = [
-      ['-protocol_whitelist', 'file', '-format_whitelist', CONTAINERS, ...inputOptions],
-      ['-threads', '1', '-filter_threads', '1', '-i', fileArgument(this.path)],
-      ['-map_metadata', '-1', '-map_chapters', '-1', ...outputOptions, 'pipe:1'],
-    ];
+    const input = [...inputOptions, '-threads', '1', '-filter_threads', '1'];
+    const output = ['-map_metadata', '-1', '-map_chapters', '-1', ...outputOptions, 'pipe:1'];
     let isOutput = false;
-    const ffmpeg = new Ffmpeg(args.flat(), (line) => {
+    const ffmpeg = this.launch(input, output, (line) => {
       const bare = line.replaceAll(fileArgument(this.path), '');
       isOutput ||= bare.startsWith('[info] Output #0');
       if (isOutput && /^\[info\] +Stream #0/.test(bare)) {
@@ -82,9 +81,16 @@ export class MediaInput {
     if (this.fault) throw this.fault;
   }
 
+  protected launch(input: readonly string[], output: readonly string[], onLog: (line: string) => void): Ffmpeg {
+    const limits = ['-protocol_whitelist', 'file', '-format_whitelist', CONTAINERS];
+    return new Ffmpeg([...limits, ...input, '-i', fileArgument(this.path), ...output], onLog);
+  }
+
   private readFacts(line: string): void {
     const duration = /^\[info\] {3}Duration: (\d+):(\d+):([\d.]+)/.exec(line);
     if (duration) this.durationSeconds = Number(duration[1]) * 3600 + Number(duration[2]) * 60 + Number(duration[3]);
+    const began = /^\[info\] +creation_time *: (\d{4}-\d\d-\d\dT[\d:.]+Z)$/.exec(line);
+    if (began) this.beganUnixSeconds ??= Date.parse(began[1]!) / 1000 || undefined;
     const frameRate = /^\[info\] +Stream #0.*: Video: .* ([\d.]+) fps/.exec(line);
     if (frameRate) this.frameRateHz ??= Number(frameRate[1]);
     const soundRate = /^\[info\] +Stream #0.*: Audio: .* (\d+) Hz/.exec(line);

@@ -1,6 +1,5 @@
 import { ByteReader, EndOfStream } from './byte-reader.js';
 import { codingOf } from './colour-coding.js';
-import type { Ffmpeg } from './ffmpeg.js';
 import { MediaInput } from './media-input.js';
 import { NutReader } from './nut.js';
 import { MAX_PIXELS, type Picture, type PictureSource, tooManyPixels } from './picture.js';
@@ -8,20 +7,38 @@ import { PIXEL_FORMATS, RawFrame } from './raw-frame.js';
 
 const TICKS_PER_SECOND = 90_000;
 
+const DEINTERLACE = 'yadif=deint=interlaced';
 /** Each of these hands an ordinary picture on untouched. */
 const FILTERS = [
   "scale=w='round(iw*max(sar,1))':h='round(ih/min(sar,1))':interl=-1",
   `format=${PIXEL_FORMATS}`,
-  'yadif=deint=interlaced',
+  DEINTERLACE,
   // With rising timestamps FFmpeg drops no picture. The option that asks for that has no one name in all versions.
   `settb=1/${TICKS_PER_SECOND}`,
   "setpts='if(gt(N,0)*not(gt(PTS,PREV_OUTPTS)),PREV_OUTPTS+1,PTS)'",
-].join(',');
+];
+
+/** Has FFmpeg send raw pictures in NUT. Being ready for interlaced ones holds every picture back by one. */
+export function startPictures(
+  input: MediaInput,
+  path: string,
+  mayBeInterlaced = true,
+): ReturnType<MediaInput['start']> {
+  const filters = FILTERS.filter((filter) => mayBeInterlaced || filter !== DEINTERLACE).join(',');
+  const output = [
+    ['-map', '0:V:0', '-vf', filters, '-c:v', 'rawvideo', '-threads', '1', '-enc_time_base', `1/${TICKS_PER_SECOND}`],
+    ['-f', 'nut', '-write_index', '0', '-avioflags', 'direct'],
+  ];
+  return input.start(['-max_pixels', `${MAX_PIXELS}`], output.flat(), (complaint) =>
+    complaint.includes('exceeds specified max pixel count') ? tooManyPixels(path) : undefined,
+  );
+}
 
 /** The pictures of a file that FFmpeg reads, from one process and with no probe before it. */
 export class VideoFile implements PictureSource {
   readonly pictures = this.decode();
   hasSoundtrack = false;
+  beganUnixSeconds: number | undefined;
   startSeconds: number | undefined;
   durationSeconds: number | undefined;
   frameRateHz: number | undefined;
@@ -34,7 +51,7 @@ export class VideoFile implements PictureSource {
   private async *decode(): AsyncGenerator<Picture, void> {
     this.signal?.throwIfAborted();
     const input = new MediaInput(this.path, 'video');
-    const { ffmpeg, described } = this.start(input);
+    const { ffmpeg, described } = startPictures(input, this.path);
     const abort = (): Promise<void> => ffmpeg.stop();
     this.signal?.addEventListener('abort', abort);
     let last: Picture | undefined;
@@ -45,6 +62,7 @@ export class VideoFile implements PictureSource {
       await described;
       this.durationSeconds = input.durationSeconds;
       this.frameRateHz = input.frameRateHz;
+      this.beganUnixSeconds = input.beganUnixSeconds;
       this.hasSoundtrack = input.soundRateHz !== undefined;
       const raw = new RawFrame(stream, codingOf(input.sentStream));
       for (;;) {
@@ -61,15 +79,5 @@ export class VideoFile implements PictureSource {
       this.signal?.removeEventListener('abort', abort);
       await ffmpeg.stop();
     }
-  }
-
-  private start(input: MediaInput): { ffmpeg: Ffmpeg; described: Promise<void> } {
-    const output = [
-      ['-map', '0:V:0', '-vf', FILTERS, '-c:v', 'rawvideo', '-threads', '1', '-enc_time_base', `1/${TICKS_PER_SECOND}`],
-      ['-f', 'nut', '-write_index', '0', '-avioflags', 'direct'],
-    ];
-    return input.start(['-max_pixels', `${MAX_PIXELS}`], output.flat(), (complaint) =>
-      complaint.includes('exceeds specified max pixel count') ? tooManyPixels(this.path) : undefined,
-    );
   }
 }

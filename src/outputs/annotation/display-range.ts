@@ -38,7 +38,7 @@ export class DisplayRange {
   }
 }
 
-function robustRange(pixels: Uint16Array): { low: number; high: number } {
+export function robustRange(pixels: Uint16Array): { low: number; high: number } {
   const { low, high } = rangeWithoutTails(pixels, SAMPLES, TAIL_SHARE);
   const half = Math.max(MIN_LEVELS, (high - low) * (1 + 2 * HEADROOM)) / 2;
   return { low: (low + high) / 2 - half, high: (low + high) / 2 + half };

@@ -2,9 +2,10 @@
 import { quantile } from '../../core/numbers.js';
 import type { RadioSpectrum } from '../../core/radio.js';
 import type { Colour } from '../palette.js';
+import { HEAT } from '../palette.js';
 import type { RadioFindings } from '../radio-findings.js';
 import { burstMarks, sampleSpanOf } from './burst-marks.js';
-import { HEAT, levelPicture } from './level-picture.js';
+import { levelPicture } from './level-picture.js';
 import { html, type Markup } from './markup.js';
 import { type Clock, shortTime } from './wording.js';
 

@@ -32,10 +32,11 @@ function parse(input: string): Address {
   const [scheme = '', rest = ''] = input.split(/:(.*)/s);
   const kind = /^(rtsp|http|rtl_tcp)s?$/.exec(scheme.toLowerCase())?.[1] as 'rtsp' | 'http' | 'rtl_tcp' | undefined;
   if (!kind) throw new InputError('a URL must start with rtsp://, rtsps://, http://, https:// or rtl_tcp://');
-  const url = URL.parse(`x:${rest}`);
-  if (!url?.hostname || /\s/.test(input) || url.hash) {
+  const url = URL.parse(kind === 'rtl_tcp' ? `tcp:${rest}` : input);
+  // An @ after the host means that a password was cut short, and that part of it would be taken for the host.
+  if (!url?.hostname || /\s/.test(input) || url.hash || `${url.pathname}${url.search}`.includes('@')) {
     throw new InputError(
-      'this is not a valid URL; in a password, write / as %2F, ? as %3F, # as %23 and a space as %20',
+      'this is not a valid URL; in a password or path, write @ as %40, / as %2F, ? as %3F, # as %23 and a space as %20',
     );
   }
   if (kind !== 'rtl_tcp') return { kind, url: `${scheme.toLowerCase()}:${rest}` };

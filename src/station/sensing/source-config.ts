@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import { SENSORS } from '../../core/evidence.js';
 import { sampleTypeNamed } from '../../sources/iq/sample-types.js';
 import { addressOf } from '../../sources/live/address.js';
-import { geometryShape } from './geometry-config.js';
+import { checkGeometry, geometryShape } from './geometry-config.js';
 
 const share = z.number().min(0).max(1);
 
@@ -29,6 +29,10 @@ export const sourceSchema = z
         'An rtsp, rtsps, http, https or rtl_tcp URL, device:NAME, a file, a named pipe, or - for standard input.',
       ),
     loop: z.boolean().optional().describe('Play a file again when it ends.'),
+    clock: z
+      .enum(['camera', 'arrival'])
+      .optional()
+      .describe('Times frames by their arrival, for a stream whose own timestamps are wrong.'),
     deviceOptions: z
       .partialRecord(
         z.enum(['video_size', 'framerate', 'input_format', 'pixel_format', 'vcodec', 'sample_rate', 'channels']),
@@ -44,6 +48,7 @@ export const sourceSchema = z
     ...geometryShape,
   })
   .superRefine((source, context) => {
+    checkGeometry(source, context);
     const refuse = (field: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [field], message });
     const check = <T>(field: string, read: () => T): T | undefined => {
