@@ -9,7 +9,7 @@ const MOST_RADIO_CHANNELS = 8;
 const LEAST_WIDTH_SHARE = 0.1;
 
 const azimuth = z.number().min(-360).max(360);
-const metres = z.number().min(-5).max(5);
+const metres = z.number().min(-2).max(2);
 const aimDeviation = z
   .number()
   .min(0.01)
