@@ -22,6 +22,8 @@ Train on one sensor's folder at a time:
     lapwing train thermal lapwing-dataset/thermal --fine-tune --out thermal.onnx
     lapwing train visible lapwing-dataset/visible --fine-tune --out visible.onnx
     lapwing train lapwing-dataset/audio --fine-tune --out sound.onnx
+
+A camera needs at least one labelled drone. If every mark is false, name a second dataset that has drones as well.
 `;
 /** The sound networks hear a second at a time. */
 const MIN_SOUND_SECONDS = 1;
