@@ -5,18 +5,24 @@ import { Command } from 'commander';
 import { InputError } from '../core/errors.js';
 import { registerDemo } from './demo.js';
 import { registerDetect } from './detect.js';
+import { registerDoctor } from './doctor.js';
 import { registerEvaluate } from './evaluate.js';
 import { Interrupted } from './interruption.js';
 import { registerSimulateDroneRf } from './published-radio.js';
+import { registerScenarios } from './scenarios.js';
 import { registerTrain } from './train.js';
+import { registerWatch } from './watch.js';
 
 const { description, version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('lapwing').description(description).version(version);
 
 registerDetect(program);
+registerWatch(program);
+registerDoctor(program);
 registerDemo(program);
 registerTrain(program);
 registerEvaluate(program);
+registerScenarios(program);
 registerSimulateDroneRf(program);
 
 try {

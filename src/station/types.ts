@@ -80,13 +80,15 @@ export interface Media {
   readonly byteCount: number;
   /** Of its first frame or sample. */
   readonly startSeconds: number;
+  /** A camera's displayed size, which its tracks refer to. */
+  readonly picture?: { readonly width: number; readonly height: number } | undefined;
 }
 
 /** An incident as a station keeps it. Its id is unique everywhere, and never changes. */
 export interface StationIncident extends Incident {
   /** While it is open, `endSeconds` is its latest evidence. */
   readonly state: 'open' | 'ended';
-  /** Its evidence arrived too late to sound an alarm. */
+  /** Its evidence arrived too late to sound an alarm. It is open only while a node's backlog is being read. */
   readonly isLate: boolean;
   /** The latest from each source. */
   readonly bearings: readonly Bearing[];
@@ -110,14 +112,18 @@ export interface Announcement {
   readonly incident: StationIncident;
 }
 
+export type SkipReason = 'malformed' | 'oversized' | 'newer-version' | 'unlisted-node';
+
 export interface StationStatus {
-  /** `drone` while an incident is open; otherwise `blind` unless every source is seeing. */
+  /** `drone` while an incident that is not late is open; otherwise `blind` unless every source is seeing. */
   readonly sky: 'clear' | 'drone' | 'blind';
   readonly name: string;
   readonly position: GeoPoint | undefined;
   readonly sources: readonly SourceState[];
   /** Faults of the station itself, such as a full disk or a receiver that cannot be reached. */
   readonly warnings: readonly string[];
+  /** At a hub: how many messages it has skipped since it started. */
+  readonly skippedMessages?: Readonly<Record<SkipReason, number>> | undefined;
 }
 
 export interface StationEvents {

@@ -23,7 +23,7 @@ const brokerShape = {
   username: z.string().optional(),
   password: z.string().optional(),
   token: z.string().optional(),
-  credentials: z.string().optional().describe('A .creds file, with a user JWT and its NKey seed'),
+  credentialsFile: z.string().optional().describe('A .creds file, with a user JWT and its NKey seed'),
   tls: tlsSchema.optional(),
 };
 

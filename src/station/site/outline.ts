@@ -23,6 +23,10 @@ export function typesAt(path: KeyPath): string[] {
   return shapesAt(path).flatMap(({ type }) => type ?? []);
 }
 
+export function choicesAt(path: KeyPath): string[] {
+  return shapesAt(path).flatMap((shape) => shape.enum?.map(String) ?? []);
+}
+
 export function keysAt(path: KeyPath): string[] {
   return shapesAt(path).flatMap(({ properties = {}, propertyNames }) =>
     typeof propertyNames === 'object' && propertyNames.enum ? propertyNames.enum.map(String) : Object.keys(properties),

@@ -7,12 +7,14 @@ import { InputError } from '../../core/errors.js';
 import { inspect } from '../../sources/files.js';
 import { namesFile } from '../../sources/live/address.js';
 import { nameOf } from './complaint.js';
-import { type KeyPath, typesAt } from './outline.js';
+import { choicesAt, type KeyPath, typesAt } from './outline.js';
 import { siteSchema } from './schema.js';
 import { withSecrets } from './secrets.js';
 
 const MOST_KIBIBYTES = 128;
-const PATH_KEYS = /^(data|models\.\d+|(node|hub)\.credentials|.+\.tls\.(ca|cert|certificate|key|pkcs12))$/;
+const PATH_KEYS = /^(data|models\.\d+|.+File)$/;
+/** Text copied from a web page has no-break spaces where YAML needs plain ones. */
+const PASTED_SPACES = /(?<=^|[\s:,-])\u00a0/g;
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const QUOTE_IT = 'put a value that starts with a symbol, or holds ": " or " #", in single quotes';
 /** The library's own words for these would quote the file, or do not say what to do. */
@@ -22,6 +24,8 @@ const SYNTAX_ADVICE: Readonly<Record<string, string>> = {
   TAG_RESOLVE_FAILED: QUOTE_IT,
   UNEXPECTED_TOKEN: `this is not valid YAML; check the indentation, and ${QUOTE_IT}`,
   BLOCK_AS_IMPLICIT_KEY: `check the indentation of this line and the next, and ${QUOTE_IT}`,
+  BAD_DIRECTIVE: 'a line cannot start with %',
+  MULTILINE_IMPLICIT_KEY: 'write "key: value", with a space after the colon',
   TAB_AS_INDENT: 'indent with spaces, not tabs',
   DUPLICATE_KEY: 'this key is given twice',
   MULTIPLE_DOCS: 'a site file holds one YAML document',
@@ -42,7 +46,7 @@ export class SiteFile {
         `${path}: a site file is YAML of up to ${MOST_KIBIBYTES} KiB; a recording needs its sensor's flag`,
       );
     }
-    return new SiteFile(path, textOf(bytes, path), environment);
+    return new SiteFile(path, textOf(bytes, path).replace(/\r\n?/g, '\n').replace(PASTED_SPACES, ' '), environment);
   }
 
   private constructor(
@@ -114,6 +118,7 @@ export class SiteFile {
     const text = withSecrets(written, this.environment, refuse);
     if (types.includes('boolean') && /^(true|yes|on|false|no|off)$/i.test(text)) return /^(true|yes|on)$/i.test(text);
     if ((types.includes('number') || types.includes('integer')) && NUMBER.test(text)) return Number(text);
+    if (choicesAt(path).includes(text.toLowerCase())) return text.toLowerCase();
     const key = path.join('.');
     const isPath = PATH_KEYS.test(key) || (/^sources\.\d+\.input$/.test(key) && namesFile(text));
     // A site file written on Windows may be run anywhere, and Windows takes either slash.
@@ -123,7 +128,7 @@ export class SiteFile {
 
 function textOf(bytes: Uint8Array, path: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new InputError(`${path}: not UTF-8 text; save it as UTF-8`);
   }

@@ -1,0 +1,53 @@
+// Adds a sighting to an incident. Adding the same again changes nothing, so evidence can be replayed.
+import type { Bearing } from '../../core/bearing.js';
+import { locate } from '../../fusion/bearings/locate.js';
+import { IncidentEngine } from '../../fusion/incidents.js';
+import type { StationIncident } from '../types.js';
+import type { Sighting } from './lookout.js';
+
+/** The part of a sighting that lies between two times, if any does. */
+export function partOf(sighting: Sighting, fromSeconds: number, toSeconds: number): Sighting | undefined {
+  const { incident, cues, bearings } = sighting;
+  const isWithin = ({ timeSeconds }: { timeSeconds: number }): boolean =>
+    timeSeconds >= fromSeconds && timeSeconds < toSeconds;
+  const witnesses = incident.witnesses
+    .filter(({ sinceSeconds, lastSeconds }) => lastSeconds >= fromSeconds && sinceSeconds < toSeconds)
+    .map((witness) => ({
+      ...witness,
+      sinceSeconds: Math.max(witness.sinceSeconds, fromSeconds),
+      lastSeconds: Math.min(witness.lastSeconds, toSeconds),
+    }));
+  if (witnesses.length === 0) return undefined;
+  const startSeconds = Math.max(incident.startSeconds, fromSeconds);
+  const endSeconds = Math.min(incident.endSeconds, toSeconds);
+  return {
+    incident: { ...incident, startSeconds, endSeconds, witnesses },
+    cues: cues.filter(isWithin),
+    bearings: bearings.filter(isWithin),
+  };
+}
+
+export function joined(host: StationIncident, { incident, bearings: newBearings }: Sighting): StationIncident {
+  const engine = new IncidentEngine();
+  engine.resume({
+    ...host,
+    startSeconds: Math.min(host.startSeconds, incident.startSeconds),
+    endSeconds: Math.max(host.endSeconds, incident.endSeconds),
+    witnesses: [...host.witnesses, ...incident.witnesses],
+  });
+  const bearings = latestOf(host.bearings, newBearings);
+  const position = newBearings.length > 0 ? locate(bearings) : undefined;
+  const { state, isLate } = host;
+  const score = Math.max(host.score, incident.score);
+  return { ...engine.current!, score, state, isLate, bearings, position: position ?? host.position };
+}
+
+/** A source that sees two drones at once keeps a bearing to each. */
+function latestOf(kept: readonly Bearing[], fresh: readonly Bearing[]): Bearing[] {
+  const timesOf = (bearings: readonly Bearing[]): Map<string, number> =>
+    new Map(bearings.map(({ source, timeSeconds }) => [source, timeSeconds]));
+  const [keptTimes, freshTimes] = [timesOf(kept), timesOf(fresh)];
+  const isReplaced = ({ source }: Bearing): boolean =>
+    (freshTimes.get(source) ?? -Infinity) > (keptTimes.get(source) ?? -Infinity);
+  return [...kept.filter((bearing) => !isReplaced(bearing)), ...fresh.filter(isReplaced)];
+}

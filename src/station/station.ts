@@ -1,0 +1,234 @@
+// Joins the parts of a station, and starts and stops them in order.
+import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Logger, pino } from 'pino';
+import { InputError } from '../core/errors.js';
+import { Fusion } from '../fusion/fusion.js';
+import { type FusionModel, loadFusionModel, SHIPPED_FUSION_MODEL } from '../fusion/model.js';
+import { addressOf } from '../sources/live/address.js';
+import { originOf } from '../sources/live/origin.js';
+import { steadySeconds, wallSeconds } from './clock.js';
+import type { StationFace } from './http/face.js';
+import { serve } from './http/server.js';
+import { MediaKeeper } from './incidents/media.js';
+import { Recorder } from './incidents/recorder.js';
+import type { Hub } from './nats/hub.js';
+import type { NodeLink } from './nats/node.js';
+import { startOutputs } from './outputs/outputs.js';
+import { keepPruning } from './pruning.js';
+import { Sensing } from './sensing/sensing.js';
+import { checkSite } from './site/complaint.js';
+import type { Site, SiteInput } from './site/schema.js';
+import { Store } from './store/store.js';
+import type { Area, LiveView, SourceState, StationEvents, StationStatus, StoredIncident } from './types.js';
+
+const SETTLE_EVERY_MS = 500;
+const STATUS_EVERY_SECONDS = 0.75;
+
+export interface StationOptions {
+  /** By default, warnings go to standard error as JSON. */
+  readonly log?: Logger | undefined;
+  /** To hear of what happens during the start too. */
+  readonly events?: EventEmitter<StationEvents> | undefined;
+}
+
+export interface RunningStation {
+  /** Of the console and the API. */
+  readonly url: string;
+  readonly events: EventEmitter<StationEvents>;
+  status(): StationStatus;
+  /** Ends the open incident, except at a hub, whose nodes go on watching. */
+  close(): Promise<void>;
+}
+
+/** Resolves once the console answers. A fault in the site is an `InputError`, and leaves nothing running. */
+export async function startStation(site: SiteInput, options: StationOptions = {}): Promise<RunningStation> {
+  const { log = pino({ level: 'warn' }, process.stderr), events = new EventEmitter<StationEvents>() } = options;
+  const checked = checkSite(site);
+  // A camera may come back, but a file that is not there is a slip of the hand.
+  for (const { input, sensor } of checked.sources) await originOf(addressOf(input, sensor));
+  const station = new Station(checked, log, events.setMaxListeners(0));
+  try {
+    const url = await station.start();
+    return { url, events, status: station.status.bind(station), close: station.close.bind(station) };
+  } catch (error) {
+    await station.close();
+    throw error;
+  }
+}
+
+class Station implements StationFace {
+  readonly dataFolder: string;
+  readonly store: Store;
+  readonly settings: StationFace['settings'];
+  private readonly recorder: Recorder;
+  private fusionModel: Promise<FusionModel> | undefined;
+  private sensing: Sensing | undefined;
+  private hub: Hub | undefined;
+  private node: NodeLink | undefined;
+  private readonly warners: { warnings(): string[] }[];
+  /** Run last first. */
+  private readonly stops: (() => Promise<void> | void)[] = [];
+  private closing: Promise<void> | undefined;
+  private toldSteadySeconds = -Infinity;
+
+  constructor(
+    private readonly site: Site,
+    readonly log: Logger,
+    readonly events: EventEmitter<StationEvents>,
+  ) {
+    this.dataFolder = resolve(site.data);
+    this.settings = { sensitivity: site.sensitivity, modelPath: site.models };
+    this.store = Store.open(site.data, site.retention);
+    const model = (): Promise<FusionModel> => this.fusionModel!;
+    const newFusion = (): Fusion =>
+      new Fusion(
+        { sensitivity: site.sensitivity, fusion: existsSync(SHIPPED_FUSION_MODEL) ? 'default' : 'any-sensor' },
+        model,
+      ); // TEMPORARY
+    this.recorder = new Recorder({ store: this.store, events, log, newFusion });
+    this.warners = [this.store, this.recorder];
+    this.stops.push(() => this.store.close());
+  }
+
+  /** Whatever can refuse the site comes before any report is taken. */
+  async start(): Promise<string> {
+    const { site, store, events, log, dataFolder, recorder } = this;
+    const status = (): StationStatus => this.status();
+    const server = await serve(this, site.http);
+    this.stops.push(() => server.close());
+    this.own(await startOutputs(site.outputs, { store, events, status, log }));
+    if (site.node)
+      this.node = this.own(new (await import('./nats/node.js')).NodeLink(site.node, { dataFolder, log, status }));
+    const onSnapshot = this.node?.addSnapshot.bind(this.node);
+    const media = new MediaKeeper({ store, events, log, dataFolder, onSnapshot });
+    this.warners.push(media);
+    if (site.hub) this.hub = new (await import('./nats/hub.js')).Hub(site.hub, { dataFolder, log, recorder, media });
+    const cueing = site.cueing.length > 0 ? await import('./cueing/cueing.js') : undefined;
+    const skipPictures = (name: string, seconds: number): void => this.sensing?.skipPictures(name, seconds);
+    if (cueing) this.own(await cueing.startCueing(site.cueing, { events, status, log, skipPictures }));
+    // Loaded now, so that the first alarm does not wait for it.
+    if (existsSync(SHIPPED_FUSION_MODEL)) {
+      // TEMPORARY
+      this.fusionModel = loadFusionModel();
+      const model = await this.fusionModel;
+      this.stops.push(() => model.release());
+    }
+    await this.startWatching(media);
+    this.stops.push(keepPruning(store, log));
+    return server.url;
+  }
+
+  status(): StationStatus {
+    const { site, hub } = this;
+    const sources = [
+      ...(this.sensing?.states() ?? site.sources.map((each) => unstarted(each, site))),
+      ...(hub?.roster.states ?? []),
+    ];
+    const isWatched =
+      sources.length > 0 && !hub?.roster.neverHeard.length && sources.every((each) => each.status === 'seeing');
+    return {
+      sky: this.recorder.isAlarming ? 'drone' : isWatched ? 'clear' : 'blind',
+      name: site.name,
+      position: site.position,
+      sources,
+      warnings: this.warners.flatMap((part) => part.warnings()),
+      skippedMessages: hub && { ...hub.skipped.counts },
+    };
+  }
+
+  /** A node's live view is at the node's own console. */
+  watch(name: string, listener: (view: LiveView) => void): () => void {
+    return this.sensing && !name.includes('/') ? this.sensing.watch(name, listener) : (): void => {};
+  }
+
+  areasOf(name: string): readonly Area[] {
+    return this.store.areasOf(name) ?? this.site.sources.find((source) => source.name === name)?.areas ?? [];
+  }
+
+  setAreas(name: string, areas: readonly Area[]): void {
+    if (name.includes('/')) throw new InputError(`${name}: its masks and zones are set at its node's console`);
+    if (!this.sensing) throw new InputError(`${name}: is still starting; try again`);
+    this.sensing.setAreas(name, areas);
+    this.store.setAreas(name, areas);
+  }
+
+  close(): Promise<void> {
+    this.closing ??= (async (): Promise<void> => {
+      for (const stop of this.stops.toReversed()) {
+        await Promise.resolve()
+          .then(stop)
+          .catch((error: Error) => this.log.error(error, `While stopping: ${error.message}`));
+      }
+    })();
+    return this.closing;
+  }
+
+  private own<Part extends { warnings(): string[]; close(): Promise<void> }>(part: Part): Part {
+    this.warners.push(part);
+    this.stops.push(() => part.close());
+    return part;
+  }
+
+  private async startWatching(media: MediaKeeper): Promise<void> {
+    const { site, events, log, recorder, node, hub } = this;
+    const { storeSound, position } = site;
+    const sources = site.sources.map((source) => ({
+      ...source,
+      areas: (this.store.areasOf(source.name) as typeof source.areas) ?? source.areas,
+    }));
+    const scratchFolder = join(this.dataFolder, 'scratch');
+    const sensing = await Sensing.start(sources, { ...this.settings, storeSound, position, log, scratchFolder });
+    this.sensing = sensing;
+    const onIncident = (event: string, incident: StoredIncident): void => {
+      // Everyone hears of the alarm before any work goes into its pictures.
+      queueMicrotask(() => media.follow(incident, sensing));
+      if (event !== 'updated') queueMicrotask(() => this.tell());
+    };
+    events.on('incident', onIncident);
+    if (node) events.on('report', (report) => node.addReport(report));
+    sensing.on('report', (report) => void recorder.takeLocal(report)).on('state', (state) => this.noteState(state));
+    const timer = setInterval(() => this.tick(), SETTLE_EVERY_MS);
+    this.stops.push(async () => {
+      clearInterval(timer);
+      sensing.removeAllListeners('report').removeAllListeners('state');
+      await (hub ? recorder.settle() : recorder.endIncidents());
+      await media.close().finally(() => sensing.close());
+      events.off('incident', onIncident);
+    });
+    if (hub) this.own(hub).start();
+    this.tick();
+  }
+
+  private tick(): void {
+    void this.recorder.settle();
+    const changed = this.hub?.review() ?? [];
+    for (const state of changed) this.store.addHealth(state);
+    if (changed.length > 0 || steadySeconds() - this.toldSteadySeconds > STATUS_EVERY_SECONDS) this.tell();
+  }
+
+  private noteState(state: SourceState): void {
+    this.store.addHealth(state);
+    if (!this.hub && this.sensing!.states().every(({ status }) => status === 'ended'))
+      void this.recorder.endIncidents();
+    this.tell();
+  }
+
+  private tell(): void {
+    this.toldSteadySeconds = steadySeconds();
+    this.events.emit('status', this.status());
+  }
+}
+
+function unstarted({ name, sensor, position }: Site['sources'][number], site: Site): SourceState {
+  const counts = { readCount: 0, droppedCount: 0, restartCount: 0 };
+  return {
+    name,
+    sensor,
+    status: 'starting',
+    sinceSeconds: wallSeconds(),
+    position: position ?? site.position,
+    ...counts,
+  };
+}

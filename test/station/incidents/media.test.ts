@@ -1,0 +1,59 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { MediaKeeper } from '../../../src/station/incidents/media.js';
+import { scratchFolder } from '../../sources/media.js';
+import { droneReport, openRecord, quietLog, seeing } from '../reports.js';
+
+const at = scratchFolder();
+const now = () => Date.now() / 1000;
+const cameras = Array.from({ length: 24 }, (_, place) =>
+  seeing(`cam-${place}`, { view: { azimuthDegrees: 15 * place, widthDegrees: 20 }, width: 320, height: 256 }),
+);
+const saved = async () => ({ byteCount: 1, startSeconds: now() });
+let record: ReturnType<typeof openRecord>;
+let media: MediaKeeper;
+let sensing: Parameters<MediaKeeper['follow']>[1];
+
+beforeEach(({ task }) => {
+  record = openRecord(at(task.id));
+  media = new MediaKeeper({ ...record, dataFolder: at(task.id), log: quietLog });
+  sensing = {
+    states: () => [...cameras, seeing('mic', { sensor: 'audio' })],
+    snapshot: vi.fn(saved),
+    record: vi.fn(() => ({ finish: saved })),
+  };
+  record.events.on('incident', (_, incident) => queueMicrotask(() => media.follow(incident, sensing)));
+});
+afterEach(() => record.store.close());
+
+async function sense(source, sight = {}) {
+  await record.recorder.takeLocal(droneReport(source, now(), { sinceSeconds: now() - 1, ...sight }));
+  await record.recorder.settle();
+}
+async function storedMedia(kind) {
+  await record.recorder.endIncidents();
+  await media.close();
+  return record.incidents()[0].media.flatMap((each) => (each.kind === kind ? each.source : []));
+}
+
+it('records each camera that saw it, from 5 s before it first did, and no other', async () => {
+  const sinceSeconds = now() - 2;
+  for (const source of ['cam-3', 'cam-3', 'cam-9']) await sense(source, { sinceSeconds });
+  expect(await storedMedia('clip')).toEqual(['cam-3', 'cam-9']);
+  expect(await storedMedia('snapshot')).toEqual(['cam-3', 'cam-9']);
+  expect(sensing.record).toHaveBeenCalledWith('cam-3', sinceSeconds - 5, expect.stringMatching(/\.mp4$/));
+});
+
+it('adds the two cameras that face a sound, and pictures one again once it sees the drone', async () => {
+  for (const azimuthDegrees of [353, 100]) await sense('mic', { sensor: 'audio', bearing: { azimuthDegrees } });
+  await sense('cam-0');
+  expect((await storedMedia('clip')).sort()).toEqual(['cam-0', 'cam-23', 'mic']);
+  expect((await storedMedia('snapshot')).sort()).toEqual(['cam-0', 'cam-0', 'cam-23', 'mic']);
+});
+
+it('shows a clip that could not be written as a warning, and keeps the incident', async () => {
+  sensing.record = () => ({ finish: () => Promise.reject(new Error('no space left on device')) });
+  await sense('cam-1');
+  expect(await storedMedia('clip')).toEqual([]);
+  expect(media.warnings()).toEqual(['A clip from cam-1 could not be stored: no space left on device']);
+  expect(record.announced()).toEqual(['opened', 'ended']);
+});
