@@ -4,12 +4,18 @@ import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { audioSuite } from './audio.js';
+import { fusionSuite } from './fusion.js';
 import { outputOf } from './measure.js';
 import type { Suite } from './suite.js';
 import { thermalSuite } from './thermal.js';
 import { visibleSuite } from './visible.js';
 
-const SUITES: Readonly<Record<string, Suite>> = { thermal: thermalSuite, visible: visibleSuite, audio: audioSuite };
+const SUITES: Readonly<Record<string, Suite>> = {
+  thermal: thermalSuite,
+  visible: visibleSuite,
+  audio: audioSuite,
+  fusion: fusionSuite,
+};
 
 function positiveInteger(option: string, text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${option} must be a whole number above 0, not "${text}"`);

@@ -10,7 +10,7 @@ import {
 } from '../core/evidence.js';
 import { clamp, logit, mean, sigmoid, softmax, sum } from '../core/numbers.js';
 import { barAt } from '../core/sensitivity.js';
-import { SOUND_CLASSES, type SoundChunk } from '../core/sound.js';
+import { ROTOR_SOUND, SOUND_CLASSES, type SoundChunk } from '../core/sound.js';
 import type { SoundModel } from './model.js';
 import { problemOf } from './problems.js';
 
@@ -31,7 +31,6 @@ const MOST_LOG_ODDS = 4;
 const SURPRISING_SHARE = 0.03;
 /** A door can slam into a microphone, and a stream can drop a second. */
 const LASTING_SECONDS = 2;
-const ROTOR_SOUND = 'rotor sound';
 
 interface Look {
   readonly startSeconds: number;

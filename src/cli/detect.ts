@@ -6,6 +6,7 @@ import type { Scene } from '../pipeline/index.js';
 import { SCENE_SENSORS, type SceneSensor } from '../pipeline/scene-files.js';
 import type { IqOptions } from '../sources/iq/index.js';
 import { parseCount, parseHertz, parsePositive, parseScore, parseSeconds } from './option-parsers.js';
+import { sensitivityOption } from './sensitivity-option.js';
 
 interface Flags
   extends Partial<Record<Sensor, string>>,
@@ -45,16 +46,17 @@ export function registerDetect(program: Command): void {
   for (const sensor of SCENE_SENSORS) {
     command.option(
       `--${sensor}-offset <seconds>`,
-      `when the ${sensor} recording began, on any one clock (default: 0)`,
+      `when the ${sensor} recording began, on any one clock (default: as the files say, or 0)`,
       parseSeconds,
     );
   }
   command
     .option('--json', 'print JSON Lines instead of a summary')
     .option('--min-score <score>', `lowest score of a printed detection (default: ${DEFAULT_MIN_SCORE})`, parseScore)
+    .addOption(sensitivityOption())
     .option('--out <folder>', 'write annotated video, MOTChallenge, COCO and SigMF results, and an HTML report')
     .option('--no-soundtrack', "leave a video's own sound unheard")
-    .addOption(new Option('--fusion <name>', 'how sound and pictures are weighed together').choices(FUSION_RECIPES))
+    .addOption(new Option('--fusion <name>', 'how the sensors are weighed together').choices(FUSION_RECIPES))
     .option('--gamma <weight>', "the camera's weight in the published fusion (default: 0.6)", parseScore)
     .option(
       '--model <file>',
@@ -86,6 +88,7 @@ export function registerDetect(program: Command): void {
         soundtrack,
         fusion,
         gamma,
+        sensitivity,
       } = flags;
       const offsets = Object.fromEntries(SCENE_SENSORS.map((each) => [`${each}OffsetSeconds`, flags[`${each}Offset`]]));
       const iq = {
@@ -95,7 +98,13 @@ export function registerDetect(program: Command): void {
         csvReading: flags.csvReading,
       };
       const settings = { sensor, minScore, modelPath, recipe, frameRateHz, soundtrack, fusion, gamma, iq, ...offsets };
-      await (await import('./print-detections.js')).printDetections(inputs, { ...settings, json, out, jobs });
+      await (await import('./print-detections.js')).printDetections(inputs, {
+        ...settings,
+        sensitivity,
+        json,
+        out,
+        jobs,
+      });
     });
 }
 

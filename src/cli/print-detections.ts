@@ -89,6 +89,7 @@ async function unusedOptions(outcomes: readonly Outcome[], options: BatchOptions
     ]),
   );
   const models = Object.entries(paths).flatMap(([role, path]) => {
+    if (role === 'fusion') return [];
     const sensor = SCENE_SENSORS.find((name) => name === role) ?? 'visible';
     if (used.has(sensor)) return [];
     const reason =

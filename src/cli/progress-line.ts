@@ -6,6 +6,10 @@ export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, '?');
 }
 
+export function printText(text: string): void {
+  console.log(text.split('\n').map(printable).join('\n'));
+}
+
 /** One line on standard error that is drawn over and over. Anywhere but on a terminal it prints nothing. */
 export class ProgressLine {
   private nextDrawMs = 0;

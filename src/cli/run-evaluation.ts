@@ -19,7 +19,7 @@ import { readModel } from '../nn/model.js';
 import { loadCameraDataset } from './camera-dataset.js';
 import type { EvaluateFlags } from './evaluate.js';
 import { interruptibly } from './interruption.js';
-import { ProgressLine, printable } from './progress-line.js';
+import { ProgressLine, printText } from './progress-line.js';
 import { meansSimulatedRadio } from './simulated-radio.js';
 
 export async function runEvaluation(dataset: string, flags: EvaluateFlags): Promise<void> {
@@ -68,6 +68,8 @@ async function onSound(dataset: string, flags: EvaluateFlags): Promise<void> {
 async function onPictures(dataset: string, flags: EvaluateFlags): Promise<void> {
   const { model, recipe, jobs, json, out, pairWith, soundModel, gamma = [PUBLISHED_GAMMA] } = flags;
   const kind = model && (await readModel(model)).metadata.kind;
+  if (kind === 'rf-visual-fusion')
+    return (await import('./run-published-fusion.js')).evaluatePublishedFusion(dataset, model!, flags);
   if (kind === 'close-look')
     throw new InputError(`${model}: a close-look model only helps a tracker; give it as --colour-model`);
   const isAlone = kind === 'whole-frame' || kind === 'classifier';
@@ -127,8 +129,4 @@ function sayLeftOut(leftOut: readonly string[], total: number, json: boolean | u
   (json ? console.error : console.log)(
     `Left out ${leftOut.length} of ${total} recordings because the model was trained on them.`,
   );
-}
-
-function printText(text: string): void {
-  console.log(text.split('\n').map(printable).join('\n'));
 }

@@ -20,6 +20,12 @@ export async function runTraining(given: readonly string[], flags: TrainFlags): 
   if (meansSimulatedRadio(given, flags)) {
     return trainToFile(flags.out, (await import('./run-simulated-radio.js')).simulatedRadioTrainer(flags));
   }
+  if (given[0] === 'fusion' && given.length > 1 && flags.recipe !== 'published')
+    return trainTheFusion(given.slice(1), flags);
+  if (given[0] === 'fusion' && flags.recipe === 'published') {
+    const { publishedFusionTrainer } = await import('./run-published-fusion.js');
+    return trainToFile(flags.out, await publishedFusionTrainer(given.slice(1), flags), `evaluate ${given[1]}`);
+  }
   if (given[0] === 'rf' && given.length > 1) return trainOnRadio(given.slice(1), flags);
   if (!flags.sensor && given.every(holdsRadio)) return trainOnRadio(given, flags);
   const named = CAMERA_SENSORS.find((sensor) => sensor === given[0] && given.length > 1);
@@ -30,6 +36,18 @@ export async function runTraining(given: readonly string[], flags: TrainFlags): 
   if (!sensor && datasets.some(holdsSounds)) return trainOnSound(datasets, flags);
   if (flags.recipe) return trainInColour(datasets, { ...flags, sensor }, flags.recipe);
   return trainOnPictures(datasets, { ...flags, sensor });
+}
+
+async function trainTheFusion(datasets: readonly string[], flags: TrainFlags): Promise<void> {
+  const { SHIPPED_FUSION_MODEL } = await import('../fusion/model.js');
+  const { loadFootage } = await import('../lab/fusion/footage.js');
+  const { trainFusion } = await import('../lab/fusion/train-fusion.js');
+  const { out, fineTune, recipe = 'default', scenes, steps, seed, threads } = flags;
+  if (recipe !== 'default') throw new InputError(`there is no fusion recipe "${recipe}"; choose default or published`);
+  const footage = await loadFootage(datasets, 'train');
+  const from = fineTune === true ? SHIPPED_FUSION_MODEL : fineTune;
+  console.log(`Training on ${footage.clips.length} videos, ${footage.sounds.length} sounds and simulated radio.`);
+  await trainToFile(out, (run) => trainFusion(footage, { ...run, from, scenes, steps, seed, threads }));
 }
 
 async function trainOnRadio(datasets: readonly string[], flags: TrainFlags): Promise<void> {

@@ -22,8 +22,8 @@ export function describeOutcomes(outcomes: readonly Outcome[]): string {
   return blocks.join('\n\n');
 }
 
-export function assumptionsOf({ sensor, sensorAssumed, sensorReason, cameras, radio }: Summary): string[] {
-  const lines = [];
+export function assumptionsOf({ sensor, sensorAssumed, sensorReason, clockNotes, cameras, radio }: Summary): string[] {
+  const lines = [...clockNotes];
   const assumedFrameRateHz = cameras.find((camera) => camera.assumedFrameRateHz)?.assumedFrameRateHz;
   if (sensorAssumed) lines.push(`Assumed ${sensor}, because ${sensorReason}; --sensor sets it.`);
   if (assumedFrameRateHz) lines.push(`Assumed ${assumedFrameRateHz} frames a second; --frame-rate sets it.`);

@@ -3,10 +3,11 @@ import type { DatasetOptions } from '../lab/datasets/index.js';
 import type { Device } from '../nn/index.js';
 import { addDatasetOptions } from './dataset-options.js';
 import { parseCount, parseWholeNumber } from './option-parsers.js';
+import { addPublishedFusionOptions, type PublishedFusionFlags } from './published-fusion.js';
 import { addPublishedRadioOptions, type PublishedRadioFlags } from './published-radio.js';
 import { addRadioTrainingOptions, type SimulatedRadioFlags } from './simulated-radio.js';
 
-export interface TrainFlags extends DatasetOptions, PublishedRadioFlags, SimulatedRadioFlags {
+export interface TrainFlags extends DatasetOptions, PublishedFusionFlags, PublishedRadioFlags, SimulatedRadioFlags {
   readonly out: string;
   readonly fineTune?: string | true;
   readonly leaveOutScene?: string;
@@ -30,7 +31,7 @@ export function registerTrain(program: Command): void {
     .description('train a model on labelled recordings; run it again to resume')
     .argument(
       '<datasets...>',
-      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, folders of sound by class, or DroneRF; may follow "thermal", "visible" or "rf"',
+      'a folder with Halmstad, COCO, YOLO, VOC or MOTChallenge labels, folders of sound by class, or DroneRF; may follow "thermal", "visible", "rf" or "fusion"',
     )
     .requiredOption('--out <file>', 'the ONNX file to write');
   addDatasetOptions(command)
@@ -60,4 +61,5 @@ export function registerTrain(program: Command): void {
     );
   addRadioTrainingOptions(command);
   addPublishedRadioOptions(command);
+  addPublishedFusionOptions(command);
 }

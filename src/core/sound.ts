@@ -10,6 +10,9 @@ export interface SoundChunk {
 export const SOUND_CLASSES = ['drone', 'helicopter', 'background'] as const;
 export type SoundClass = (typeof SOUND_CLASSES)[number];
 
+/** What a microphone's evidence is called in an incident's reasons. */
+export const ROTOR_SOUND = 'rotor sound';
+
 /** The standard deviation: the root mean square with any constant offset taken out. */
 export function loudnessOf(samples: Float32Array): number {
   let total = 0;

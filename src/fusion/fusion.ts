@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.js';
 import {
   DEFAULT_MIN_SCORE,
   type Detection,
+  type DroneEvidence,
   type Finding,
   type Health,
   type Incident,
@@ -11,13 +12,19 @@ import {
   type RadioEmitter,
   type SoundWindow,
 } from '../core/evidence.js';
+import { ROTOR_SOUND } from '../core/sound.js';
+import { Corroboration } from './corroboration.js';
 import { IncidentEngine } from './incidents.js';
+import type { FusionModel } from './model.js';
 import { averageWithSound, heardAt, PUBLISHED_GAMMA } from './weighted-average.js';
 
-export const FUSION_RECIPES = ['default', 'published'] as const;
+export const FUSION_RECIPES = ['default', 'any-sensor', 'published'] as const;
 
 export interface FusionSettings {
-  /** In the default, sound only adds to an incident. The published average also rescores boxes, and can outvote a camera. */
+  /**
+   * In each, any sensor can raise an alarm. The default adds cross-attention, which lets sensors back one another up and
+   * calibrates the score. The published average rescores boxes by sound, which can outvote a camera.
+   */
   readonly fusion?: (typeof FUSION_RECIPES)[number] | undefined;
   /** The camera's weight in the published average, from 0 to 1. */
   readonly gamma?: number | undefined;
@@ -68,7 +75,14 @@ export class Fusion {
   private readonly engine = new IncidentEngine();
   private windows: readonly SoundWindow[] = [];
 
-  constructor(private readonly settings: FusionSettings = {}) {}
+  private readonly byNode = new Map<string | undefined, Corroboration>();
+  private ownModel: Promise<FusionModel> | undefined;
+
+  /** `sharedModel` stays its giver's to release. Without it, the shipped model is loaded when it is first needed. */
+  constructor(
+    private readonly settings: FusionSettings = {},
+    private readonly sharedModel?: () => Promise<FusionModel>,
+  ) {}
 
   /** The open incident as it stands. */
   get current(): Incident | undefined {
@@ -80,46 +94,55 @@ export class Fusion {
     this.engine.resume(incident);
   }
 
-  async release(): Promise<void> {}
+  async release(): Promise<void> {
+    await (await this.ownModel?.catch(() => undefined))?.release();
+  }
 
   /** Steps of all sensors must come in about the order of their times, and one at a time. */
   async advance(step: SensorStep): Promise<Finding[]> {
     const { timeSeconds, detections = [], windows = [], bursts = [], emitters = [], health, evidence } = step;
-    const { fusion, gamma = PUBLISHED_GAMMA, minScore = DEFAULT_MIN_SCORE } = this.settings;
+    const { fusion = 'default', gamma = PUBLISHED_GAMMA, minScore = DEFAULT_MIN_SCORE } = this.settings;
     if (windows.length > 0) this.windows = [...this.windows, ...windows].slice(-WINDOWS_KEPT);
-    const isAveraged = fusion === 'published';
-    const weighed = evidence.flatMap((each) => {
-      const heard = each.sensor === 'audio' ? undefined : heardAt(this.windows, each.timeSeconds)?.drone;
-      if (heard === undefined) return each;
-      // The average is of pictures and sound. A radio reaches far beyond a microphone, so quiet says nothing against it.
-      if (isAveraged && each.sensor !== 'rf' && gamma * each.score + (1 - gamma) * heard < DEFAULT_MIN_SCORE) return [];
-      if (heard < DEFAULT_MIN_SCORE) return each;
-      // A sound too faint to raise the alarm alone still backs up a drone in view.
-      // A window is held past its end, but the sound is credited only as far as it was heard.
-      const heardSeconds = Math.min(each.timeSeconds, this.windows.at(-1)!.endSeconds);
-      return [
-        each,
-        {
-          sensor: 'audio',
-          sinceSeconds: heardSeconds,
-          timeSeconds: heardSeconds,
-          score: heard,
-          description: 'rotor sound',
-        } as const,
-      ];
-    });
+    const together =
+      fusion === 'default' ? await this.corroborationOf(step.node).advance(timeSeconds, step) : undefined;
+    const weighed = [...evidence.flatMap((each) => this.withSound(each)), ...(together?.evidence ?? [])];
     return [
-      ...(isAveraged ? averageWithSound(detections, this.windows, gamma, minScore) : detections),
+      ...(fusion === 'published' ? averageWithSound(detections, this.windows, gamma, minScore) : detections),
       ...windows,
       ...bursts,
       ...emitters,
       ...health,
-      ...this.engine.advance(timeSeconds, weighed),
+      ...this.engine.advance(timeSeconds, weighed, weighed.length > 0 ? together?.score : undefined),
     ];
   }
 
   /** Ends the open incident, if there is one. */
   finish(): Finding[] {
     return this.engine.finish();
+  }
+
+  private corroborationOf(node: string | undefined): Corroboration {
+    const model = (): Promise<FusionModel> => {
+      this.ownModel ??= import('./model.js').then(({ loadFusionModel }) => loadFusionModel());
+      return this.ownModel;
+    };
+    if (!this.byNode.has(node))
+      this.byNode.set(node, new Corroboration(this.sharedModel ?? model, this.settings.sensitivity));
+    return this.byNode.get(node)!;
+  }
+
+  private withSound(evidence: DroneEvidence): DroneEvidence[] {
+    const { fusion, gamma = PUBLISHED_GAMMA } = this.settings;
+    const { sensor, score, timeSeconds } = evidence;
+    const heard = sensor === 'audio' ? undefined : heardAt(this.windows, timeSeconds)?.drone;
+    if (heard === undefined) return [evidence];
+    // The average is of pictures and sound. A radio reaches far beyond a microphone, so quiet says nothing against it.
+    if (fusion === 'published' && sensor !== 'rf' && gamma * score + (1 - gamma) * heard < DEFAULT_MIN_SCORE) return [];
+    if (heard < DEFAULT_MIN_SCORE) return [evidence];
+    // A sound too faint to raise the alarm alone still backs up a drone in view.
+    // A window is held past its end, but the sound is credited only as far as it was heard.
+    const heardSeconds = Math.min(timeSeconds, this.windows.at(-1)!.endSeconds);
+    const sound = { sensor: 'audio', sinceSeconds: heardSeconds, timeSeconds: heardSeconds, score: heard } as const;
+    return [evidence, { ...sound, description: ROTOR_SOUND }];
   }
 }

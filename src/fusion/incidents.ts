@@ -75,7 +75,13 @@ export class IncidentEngine {
 
   private hear(witness: Witness): void {
     const { sensor, sinceSeconds, lastSeconds, score } = witness;
-    const key = keyOf(witness);
+    // The channels of one receiver hear the same link.
+    const twin =
+      sensor === 'rf' &&
+      [...this.witnesses].find(
+        ([, { source, description }]) => source === witness.source && description === witness.description,
+      );
+    const key = twin ? twin[0] : keyOf(witness);
     const earlier = this.witnesses.get(key) ?? witness;
     if (earlier === witness && this.witnesses.size === MOST_WITNESSES) {
       const [briefest] = [...this.witnesses].reduce((a, b) => (secondsOf(b[1]) < secondsOf(a[1]) ? b : a));

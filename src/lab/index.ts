@@ -3,6 +3,11 @@ export { type SoundTrainingOptions, trainSound } from './acoustic/train-sound.js
 export { trainCamera } from './camera/train-camera.js';
 export * from './datasets/index.js';
 export * from './evaluation/index.js';
+export { evaluateScenarios, evaluateScenes, type SceneEvaluationOptions } from './fusion/evaluate-scenes.js';
+export { type Footage, loadFootage } from './fusion/footage.js';
+export * from './fusion/published/index.js';
+export type { MixScores, SceneScores } from './fusion/score-timelines.js';
+export { type FusionTrainingOptions, trainFusion } from './fusion/train-fusion.js';
 export {
   evaluateRadio,
   type RadioDetectionRate,

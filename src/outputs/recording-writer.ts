@@ -2,7 +2,8 @@ import { createWriteStream, mkdirSync, rmSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { CameraSensor, Finding, Health, Incident, RadioBurst, RadioEmitter, Sensor } from '../core/evidence.js';
+import type { CameraSensor, Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import { isDroneLink } from '../core/radio.js';
 import type { SoundChunk } from '../core/sound.js';
 import type { VideoOptions } from '../sources/video.js';
 import { annotateRecording } from './annotation/annotate-recording.js';
@@ -12,7 +13,7 @@ import { annotationsOf, type RadioFindings } from './radio-findings.js';
 import { type CameraReport, type Report, recordingPage } from './report/recording-page.js';
 import { Snapshots } from './report/snapshots.js';
 import { SoundDigest } from './report/sound-section.js';
-import { classLanes } from './report/timeline.js';
+import { ScoreLanes } from './report/timeline.js';
 import { TrackDigest } from './report/track-digest.js';
 import { cocoLines, motLines } from './result-formats.js';
 import type { RecordingSummary } from './summary.js';
@@ -23,14 +24,16 @@ export class RecordingWriter {
   private readonly spool: DetectionSpool;
   private readonly digest = new TrackDigest();
   private readonly sound = new SoundDigest();
+  private readonly scores = new ScoreLanes();
   private readonly incidents: Incident[] = [];
   private readonly health: Health[] = [];
 
-  /** `videoOptions` must be those that the recording was read with. */
+  /** `videoOptions` must be those that the recording was read with. `sceneSensors` share its timeline. */
   constructor(
     private readonly plan: RecordingPlan,
     private readonly sensor: Sensor,
     private readonly videoOptions: VideoOptions = {},
+    private readonly sceneSensors: readonly Sensor[] = [sensor],
   ) {
     this.spool = new DetectionSpool(join(plan.stagingDirectory, 'detections.jsonl'));
     try {
@@ -40,12 +43,13 @@ export class RecordingWriter {
     }
   }
 
-  /** Detections must come in frame order. */
-  add(finding: Exclude<Finding, RadioBurst | RadioEmitter>): void {
+  /** Detections must come in frame order. Another camera's show on the timeline only. */
+  add(finding: Finding): void {
+    this.score(finding);
     if (finding.type === 'incident') this.incidents.push(finding);
     else if (finding.type === 'health') this.health.push(finding);
     else if (finding.type === 'window') this.sound.add(finding);
-    else {
+    else if (finding.type === 'detection' && finding.sensor === this.sensor) {
       if (!finding.runnerUp) this.digest.add(finding);
       try {
         this.spool.add(finding);
@@ -77,6 +81,18 @@ export class RecordingWriter {
     rmSync(this.staged('sigmf'), { force: true, maxRetries: 3 });
   }
 
+  private score(finding: Finding): void {
+    const { scores } = this;
+    if (finding.type === 'detection' && !finding.runnerUp) {
+      scores.add(finding.sensor, finding.class, finding.timeSeconds, finding.timeSeconds, finding.score);
+    } else if (finding.type === 'window' && finding.scores) {
+      for (const name of ['drone', 'helicopter'] as const)
+        scores.add('audio', name, finding.startSeconds, finding.endSeconds, finding.scores[name]);
+    } else if (finding.type === 'emitter' && isDroneLink(finding.kind)) {
+      scores.add('rf', 'drone', finding.startSeconds, finding.endSeconds, finding.score);
+    }
+  }
+
   private staged(kind: OutputKind): string {
     // What SigMF metadata says of its data depends on the folder that it is written in.
     if (kind === 'sigmf') return `${this.plan.stagingDirectory}.sigmf-meta`;
@@ -86,7 +102,11 @@ export class RecordingWriter {
   private async writeAll(signal: AbortSignal | undefined, radio: RadioFindings | undefined): Promise<RecordingSummary> {
     const { sensor, incidents, health, sound } = this;
     const { source, paths } = this.plan;
-    const othersEndSeconds = Math.max(sound.endSeconds, radio ? radio.startSeconds + radio.durationSeconds : 0);
+    const othersEndSeconds = Math.max(
+      this.scores.endSeconds,
+      sound.endSeconds,
+      radio ? radio.startSeconds + radio.durationSeconds : 0,
+    );
     const seen =
       sensor === 'thermal' || sensor === 'visible'
         ? await this.stageCameraFiles(sensor, othersEndSeconds, signal)
@@ -99,6 +119,8 @@ export class RecordingWriter {
       durationSeconds,
       incidents,
       health,
+      sceneSensors: this.sceneSensors,
+      lanes: this.scores.lanes(this.sceneSensors, durationSeconds),
       camera: seen?.camera,
       soundSection,
       radio: radio && (await this.stageRadioFiles(radio)),
@@ -158,7 +180,7 @@ export class RecordingWriter {
       tracks,
       hasEveryTrack: complete,
       snapshots,
-      lanes: await classLanes(spool.winners(), durationSeconds, frameCount),
+
       files: { annotated: paths[kind], mot: paths.mot, coco: paths.coco },
     };
     return { kinds: [kind, 'mot', 'coco'], durationSeconds, camera };

@@ -4,14 +4,14 @@ import type { CameraSummary } from './types.js';
 
 /** Passes one camera's frames on, and keeps count of them. */
 export class CameraReading {
+  /** The time of its first picture, on the scene's clock. */
+  startSeconds = 0;
   lastFrameSeconds = 0;
   private frameCount = 0;
 
-  /** `startSeconds` is the time of its first picture, on the scene's clock. */
   constructor(
     readonly source: string,
     readonly video: Video,
-    readonly startSeconds: number,
   ) {}
 
   async *frames(onFrame: () => void): AsyncGenerator<Frame, void> {

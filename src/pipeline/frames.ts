@@ -19,7 +19,7 @@ export async function* detectFrames(
     throw new InputError(`frames come from a camera: ${CAMERA_SENSORS.join(' or ')}, not ${sensor}`);
   const models = await Models.open({ ...options, sensor });
   try {
-    yield* findInScene([runCamera(frames, await models.camera(sensor), options)], options);
+    yield* findInScene([runCamera(frames, await models.camera(sensor), options)], models, options);
   } finally {
     await models.release();
   }

@@ -5,12 +5,13 @@ import { COLOUR_ROLES, type ColourPaths } from '../camera/whole-frame/model.js';
 import { InputError } from '../core/errors.js';
 import type { CameraSensor } from '../core/evidence.js';
 import { checkFusionSettings } from '../fusion/fusion.js';
+import type { FusionModel } from '../fusion/model.js';
 import { readModel } from '../nn/model.js';
 import type { RadioModel } from '../radio/model.js';
 import { SCENE_SENSORS, type SceneSensor } from './scene-files.js';
 import type { RecordingSettings } from './types.js';
 
-type ModelPaths = Partial<Record<SceneSensor, string>> & ColourPaths;
+type ModelPaths = Partial<Record<SceneSensor | 'fusion', string>> & ColourPaths;
 
 /** Gives each model file that the settings name to the sensor that it is for. */
 export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings): Promise<ModelPaths> {
@@ -19,6 +20,7 @@ export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings
     const { kind } = (await readModel(path)).metadata;
     // A model that cannot serve the given sensor goes to that sensor's loader on purpose, which refuses it by name.
     const role =
+      (kind === 'fusion' ? kind : undefined) ??
       COLOUR_ROLES.find((name) => name === kind && (sensor ?? 'visible') === 'visible') ??
       SCENE_SENSORS.find((name) => name === (kind === 'audio' ? kind : (sensor ?? kind)));
     if (!role) throw new InputError(`${path}: this is a model for ${kind}, not for ${SCENE_SENSORS.join(', ')}`);
@@ -34,6 +36,8 @@ export class Models {
   private soundModel: Promise<SoundModel> | undefined;
   private radioModel: Promise<RadioModel> | undefined;
 
+  private fusionModel: Promise<FusionModel> | undefined;
+
   private constructor(private readonly paths: ModelPaths) {}
 
   /** Checks the settings and the model files that they name. */
@@ -44,7 +48,10 @@ export class Models {
     if ((sensor === 'audio' || sensor === 'rf') && recipe !== undefined) {
       throw new InputError('a recipe is for a camera; a model for sound or radio carries its own');
     }
-    return new Models(await modelPathsOf(settings));
+    const models = new Models(await modelPathsOf(settings));
+    // It may not be needed for hours, and must not fail only then.
+    if (models.paths.fusion !== undefined) await models.fusion();
+    return models;
   }
 
   camera(sensor: CameraSensor): Promise<CameraModel> {
@@ -62,11 +69,17 @@ export class Models {
     return this.radioModel;
   }
 
+  fusion(): Promise<FusionModel> {
+    this.fusionModel ??= import('../fusion/model.js').then(({ loadFusionModel }) => loadFusionModel(this.paths.fusion));
+    return this.fusionModel;
+  }
+
   async release(): Promise<void> {
     for (const loaded of await Promise.allSettled([
       ...Object.values(this.cameraModels),
       this.soundModel,
       this.radioModel,
+      this.fusionModel,
     ])) {
       if (loaded.status === 'fulfilled') await loaded.value?.release();
     }

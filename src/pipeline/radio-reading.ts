@@ -6,15 +6,18 @@ import type { CaptureStart, RadioFindings } from '../outputs/index.js';
 import type { RadioModel } from '../radio/model.js';
 import { RADIO_KIND_NAMES } from '../radio/wording.js';
 import { type IqOptions, type IqSource, openIq } from '../sources/iq/index.js';
+import { delayed, delayedStep } from './delay.js';
 import { EvenSample } from './even-sample.js';
 import { radioDetector, runRadio } from './radio.js';
-import { delayed, type SensorRun, withFileName } from './scene.js';
+import { type SensorRun, withFileName } from './scene.js';
 import type { DetectorSettings, RadioSummary } from './types.js';
 
 const MOST = { emitters: 100, burstsOfAKind: 5000, captures: 4096, tunings: 16 };
 
 /** Runs one receiver's recording through the detector, and keeps a bounded account of it on the recording's own clock. */
 export class RadioReading {
+  /** The time of its first sample, on the scene's clock. */
+  startSeconds = 0;
   readSeconds = 0;
   private readonly tunings = new Set<number>();
   private readonly captures = new EvenSample<CaptureStart>(MOST.captures);
@@ -26,12 +29,10 @@ export class RadioReading {
   private constructor(
     readonly source: string,
     readonly iq: IqSource,
-    private readonly startSeconds: number,
   ) {}
 
-  /** `startSeconds` is the time of its first sample, on the scene's clock. */
-  static async open(source: string, startSeconds: number, options: IqOptions): Promise<RadioReading> {
-    return new RadioReading(source, await openIq(source, options), startSeconds);
+  static async open(source: string, options: IqOptions): Promise<RadioReading> {
+    return new RadioReading(source, await openIq(source, options));
   }
 
   /** As the file declares it, if it does, without its gaps. */
@@ -39,24 +40,17 @@ export class RadioReading {
     return this.iq.sampleCount && this.iq.sampleCount / this.iq.rateHz;
   }
 
+  get beganUnixSeconds(): number | undefined {
+    return Date.parse(this.iq.metadata.captures[0]?.['core:datetime'] ?? '') / 1000 || undefined;
+  }
+
   /** On the scene's clock. */
   async *run(model: RadioModel, settings: DetectorSettings, onChunk: () => void): SensorRun {
     const detector = await radioDetector(model, settings);
-    const placed = <Timed extends Parameters<typeof delayed>[0]>(all: readonly Timed[]): Timed[] =>
-      all.map((each) => delayed(each, this.startSeconds));
     try {
       for await (const step of runRadio(this.chunks(onChunk), detector)) {
-        const { timeSeconds, bursts = [], emitters = [], health, evidence, cues, problem } = step;
-        this.keep(bursts, emitters);
-        yield {
-          timeSeconds: timeSeconds + this.startSeconds,
-          bursts: placed(bursts),
-          emitters: placed(emitters),
-          health: placed(health),
-          evidence: placed(evidence),
-          cues: placed(cues),
-          problem,
-        };
+        this.keep(step.bursts ?? [], step.emitters ?? []);
+        yield delayedStep(step, this.startSeconds);
       }
     } catch (error) {
       throw withFileName(error, this.source);

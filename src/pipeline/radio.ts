@@ -22,7 +22,11 @@ export async function* detectIq(
 ): AsyncGenerator<Finding, void> {
   const models = await Models.open({ ...options, sensor: 'rf' });
   try {
-    yield* findInScene([runRadio(completed(chunks), await radioDetector(await models.radio(), options))], options);
+    yield* findInScene(
+      [runRadio(completed(chunks), await radioDetector(await models.radio(), options))],
+      models,
+      options,
+    );
   } finally {
     await models.release();
   }

@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import type { Finding } from '../core/evidence.js';
 import type { RecordingPlan, RecordingSummary } from '../outputs/index.js';
 import { nameOf } from '../outputs/report/wording.js';
-import { runCamera } from './frames.js';
+
 import type { Models } from './models.js';
 import { Reading } from './reading.js';
-import { findInScene, placeCamera, type SensorRun } from './scene.js';
+import { findInScene } from './scene.js';
 import type { SensorFile } from './scene-files.js';
 import type { SceneOutputs } from './scene-outputs.js';
-import { runMicrophone } from './sound.js';
+
 import { Tally } from './tally.js';
 import type { BatchRecord, DetectRecord, RecordingSettings, Summary, Watchable } from './types.js';
 
@@ -48,18 +48,8 @@ export async function* runJob(
     await reading.open(models);
     outputs =
       outputPlans && new (await import('./scene-outputs.js')).SceneOutputs(outputPlans, reading, options.frameRateHz);
-    const runs: SensorRun[] = [];
-    for (const [place, camera] of cameras.entries()) {
-      const frames = camera.frames(() => reading.reportNowAndThen());
-      const run = runCamera(frames, await models.camera(camera.video.sensor), options);
-      runs.push(placeCamera(run, camera, place, cameras.length));
-    }
-    if (reading.audio) {
-      const chunks = reading.chunks(reading.audio, (chunk) => outputs?.hear(chunk));
-      runs.push(runMicrophone(chunks, await models.sound(), options));
-    }
-    if (reading.radio) runs.push(reading.radio.run(await models.radio(), options, () => reading.reportNowAndThen()));
-    for await (const finding of findInScene(runs, options)) yield note(finding);
+    const runs = await reading.runs(models, (chunk) => outputs?.hear(chunk));
+    for await (const finding of findInScene(runs, models, options)) yield note(finding);
     if (reading.soundSource !== undefined && !reading.audio) {
       const endSeconds = cameras[0]!.summary(options.frameRateHz).durationSeconds;
       yield note({ type: 'health', sensor: 'audio', problem: 'unreadable', startSeconds: 0, endSeconds });
@@ -94,6 +84,7 @@ function summaryOf(
     type: 'summary',
     ...first,
     sensorReason: sensorReasonOf(reading),
+    clockNotes: reading.clockNotes,
     cameras,
     sound: audio && {
       ...audio.format,

@@ -1,13 +1,13 @@
 import type { Finding } from '../core/evidence.js';
 import type { SoundChunk } from '../core/sound.js';
 import { type RecordingPlan, type RecordingSummary, RecordingWriter } from '../outputs/index.js';
-import type { CameraReading } from './camera-reading.js';
+
+import { delayed } from './delay.js';
 import type { Reading } from './reading.js';
-import { delayed } from './scene.js';
 
 /** Each camera gets files of its own, on its own clock: its tracks, with the whole scene's incidents, faults, sound and radio. */
 export class SceneOutputs {
-  private readonly parts: { camera: CameraReading | undefined; writer: RecordingWriter; shiftSeconds: number }[] = [];
+  private readonly parts: { writer: RecordingWriter; shiftSeconds: number }[] = [];
 
   /** There is a plan for each camera, or one if there is none. */
   constructor(
@@ -18,8 +18,13 @@ export class SceneOutputs {
     try {
       for (const [place, plan] of plans.entries()) {
         const camera = reading.cameras[place];
-        const writer = new RecordingWriter(plan, camera?.video.sensor ?? reading.sensor, { frameRateHz });
-        this.parts.push({ camera, writer, shiftSeconds: -(camera?.startSeconds ?? 0) });
+        const writer = new RecordingWriter(
+          plan,
+          camera?.video.sensor ?? reading.sensor,
+          { frameRateHz },
+          reading.sensors,
+        );
+        this.parts.push({ writer, shiftSeconds: -(camera?.startSeconds ?? 0) });
       }
     } catch (error) {
       this.abort();
@@ -29,11 +34,8 @@ export class SceneOutputs {
 
   add(finding: Finding): void {
     // The radio's reading keeps these, once for all reports.
-    if (finding.type === 'burst' || finding.type === 'emitter') return;
-    for (const { camera, writer, shiftSeconds } of this.parts) {
-      if (finding.type !== 'detection' || finding.sensor === camera?.video.sensor)
-        writer.add(delayed(finding, shiftSeconds));
-    }
+    if (finding.type === 'burst') return;
+    for (const { writer, shiftSeconds } of this.parts) writer.add(delayed(finding, shiftSeconds));
   }
 
   hear(chunk: SoundChunk): void {

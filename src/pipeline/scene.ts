@@ -3,6 +3,8 @@ import { InputError } from '../core/errors.js';
 import type { Cue, Detection, DroneEvidence, Finding } from '../core/evidence.js';
 import { Fusion, type FusionSettings, type SensorStep } from '../fusion/fusion.js';
 import { nameOf } from '../outputs/report/wording.js';
+import { delayedStep } from './delay.js';
+import type { Models } from './models.js';
 import type { Stoppable } from './types.js';
 
 /** One source through its detector. If the source breaks off, the detector's last step comes before the error. */
@@ -11,9 +13,10 @@ export type SensorRun = AsyncGenerator<SensorStep, void>;
 /** If a source breaks off, the others go on, and all that was found comes out, open incident included, before the error. */
 export async function* findInScene(
   runs: readonly SensorRun[],
+  models: Pick<Models, 'fusion'>,
   settings: FusionSettings & Stoppable,
 ): AsyncGenerator<Finding, void> {
-  const fusion = new Fusion(settings);
+  const fusion = new Fusion(settings, () => models.fusion());
   const errors: unknown[] = [];
   const waiting: { run: SensorRun; step: SensorStep }[] = [];
   const pull = async (run: SensorRun): Promise<void> => {
@@ -34,7 +37,6 @@ export async function* findInScene(
     }
   } finally {
     for (const run of runs) await run.return();
-    await fusion.release();
   }
   yield* fusion.finish();
   if (errors.length > 0) throw errors[0];
@@ -50,17 +52,11 @@ export async function* placeCamera(
   const numberOf = (track: number): number => (track - 1) * cameraCount + place + 1;
   try {
     if (cameraCount === 1) return yield* run;
-    const placed = <Tracked extends Detection | DroneEvidence | Cue>(all: readonly Tracked[]): Tracked[] =>
-      all.map((each) => ({ ...delayed(each, startSeconds), track: each.track && numberOf(each.track) }));
-    for await (const { timeSeconds, detections = [], health, evidence, cues, problem } of run) {
-      yield {
-        timeSeconds: timeSeconds + startSeconds,
-        detections: placed(detections),
-        health: health.map((each) => delayed(each, startSeconds)),
-        evidence: placed(evidence),
-        cues: placed(cues),
-        problem,
-      };
+    const dealt = <Tracked extends Detection | DroneEvidence | Cue>(all: readonly Tracked[]): Tracked[] =>
+      all.map((each) => ({ ...each, track: each.track && numberOf(each.track) }));
+    for await (const { detections = [], evidence, cues, ...rest } of run) {
+      const step = { ...rest, detections: dealt(detections), evidence: dealt(evidence), cues: dealt(cues) };
+      yield delayedStep(step, startSeconds);
     }
   } catch (error) {
     throw withFileName(error, source);
@@ -73,15 +69,4 @@ export function withFileName(error: unknown, source: string): unknown {
   return error instanceof InputError && !error.message.includes(name)
     ? new InputError(`${name}: ${error.message}`)
     : error;
-}
-
-const TIMES = ['timeSeconds', 'sinceSeconds', 'startSeconds', 'alertedSeconds', 'endSeconds'] as const;
-
-export function delayed<Timed extends Partial<Record<(typeof TIMES)[number], number>>>(
-  timed: Timed,
-  seconds: number,
-): Timed {
-  if (seconds === 0) return timed;
-  const moved = TIMES.flatMap((name) => (timed[name] === undefined ? [] : [[name, timed[name] + seconds]]));
-  return { ...timed, ...Object.fromEntries(moved) };
 }

@@ -14,7 +14,7 @@ export async function* detectSound(
 ): AsyncGenerator<Finding, void> {
   const models = await Models.open({ ...options, sensor: 'audio' });
   try {
-    yield* findInScene([runMicrophone(chunks, await models.sound(), options)], options);
+    yield* findInScene([runMicrophone(chunks, await models.sound(), options)], models, options);
   } finally {
     await models.release();
   }

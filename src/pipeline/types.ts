@@ -99,6 +99,8 @@ export interface Summary {
   readonly sensorAssumed: boolean;
   /** What an assumed sensor was told by, such as "the picture is grey". */
   readonly sensorReason: string | undefined;
+  /** What was made of the start times that a scene's files state, in words. */
+  readonly clockNotes: readonly string[];
   readonly cameras: readonly CameraSummary[];
   /** These four are the first camera's, and are missing without one. */
   readonly colouring?: Colouring;

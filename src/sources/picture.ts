@@ -38,6 +38,7 @@ export interface PictureSource {
   readonly frameCount?: number | undefined;
   readonly frameRateHz?: number | undefined;
   readonly hasSoundtrack?: boolean;
+  readonly beganUnixSeconds?: number | undefined;
   /** How long after the start of the file the first picture comes. */
   readonly startSeconds?: number | undefined;
 }

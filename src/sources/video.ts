@@ -35,6 +35,7 @@ export interface Video extends Size, AsyncIterable<Frame> {
   readonly colouring: Colouring;
   /** As the file declares them, if it does. The rate is an average: use each frame's time. */
   readonly durationSeconds: number | undefined;
+  readonly beganUnixSeconds: number | undefined;
   readonly frameCount: number | undefined;
   readonly frameRateHz: number | undefined;
   /** When the file's sound track starts, on the frames' clock. `undefined` if it has none. */
@@ -76,6 +77,7 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
     width,
     height,
     durationSeconds: source.durationSeconds,
+    beganUnixSeconds: source.beganUnixSeconds,
     frameCount: source.frameCount,
     frameRateHz: source.frameRateHz,
     soundtrackOffsetSeconds: source.hasSoundtrack ? 0 - source.startSeconds! : undefined,

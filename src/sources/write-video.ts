@@ -1,58 +1,42 @@
-import { randomUUID } from 'node:crypto';
-import { rename, rm } from 'node:fs/promises';
-import { InputError } from '../core/errors.js';
 import type { Frame } from '../core/frame.js';
-import { Ffmpeg, fileArgument } from './ffmpeg.js';
+import { encode } from './encode.js';
 import type { Size } from './picture.js';
 
 export interface VideoFormat extends Size {
   readonly frameRateHz: number;
+  /** Every frame then needs its chroma. Otherwise the video is grey. */
+  readonly inColour?: boolean;
 }
 
-type Pixels = Pick<Frame, 'pixels'>;
+type Pixels = Pick<Frame, 'pixels' | 'chroma'>;
 
-/** Writes grey frames as an H.264 MP4, which appears only once it is whole. Of 16 bits, the top 8 are kept. */
-export async function writeVideo(
+/** Writes frames as an H.264 MP4, which appears only once it is whole. Of 16 bits, the top 8 are kept. */
+export function writeVideo(
   path: string,
-  { width, height, frameRateHz }: VideoFormat,
+  { width, height, frameRateHz, inColour }: VideoFormat,
   frames: Iterable<Pixels> | AsyncIterable<Pixels>,
 ): Promise<void> {
-  const partial = `${path}.${randomUUID()}.partial`;
-  // Players like 4:2:0 best, but it has no odd sizes.
-  const pixelFormat = width % 2 || height % 2 ? 'yuvj444p' : 'yuvj420p';
-  const ffmpeg = new Ffmpeg(
-    [
-      [
-        '-f',
-        'rawvideo',
-        '-pix_fmt',
-        'gray',
-        '-s',
-        `${width}x${height}`,
-        '-framerate',
-        `${frameRateHz}`,
-        '-i',
-        'pipe:0',
-      ],
-      ['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '16', '-pix_fmt', pixelFormat],
-      ['-movflags', '+faststart', '-f', 'mp4', fileArgument(partial)],
-    ].flat(),
-  );
-  // A broken pipe means that FFmpeg failed, and it gives the better reason.
-  const input = ffmpeg.child.stdin.on('error', () => {});
-  try {
-    for await (const { pixels } of frames) {
+  async function* planes(): AsyncGenerator<Uint8Array, void> {
+    for await (const { pixels, chroma } of frames) {
       if (pixels.length !== width * height) throw new RangeError(`a frame is not ${width}x${height}`);
-      const bytes = pixels instanceof Uint8Array ? pixels : Uint8Array.from(pixels, (value) => value >> 8);
-      // Waiting for each write lets the caller reuse the frame's memory.
-      if (await new Promise((written) => input.write(bytes, written))) break;
+      yield pixels instanceof Uint8Array ? pixels : Uint8Array.from(pixels, (value) => value >> 8);
+      if (!inColour) continue;
+      if (!chroma) throw new RangeError('a frame has no chroma');
+      yield* [chroma.blue, chroma.red];
     }
-    input.end();
-    const failure = await ffmpeg.failure();
-    if (failure) throw new InputError(`${path}: cannot be written (${failure.replace(fileArgument(partial), path)})`);
-    await rename(partial, path);
-  } finally {
-    await ffmpeg.stop();
-    await rm(partial, { force: true });
   }
+  const picture = ['-pix_fmt', inColour ? 'yuvj420p' : 'gray', '-s', `${width}x${height}`];
+  // Players like 4:2:0 best, but it has no odd sizes.
+  const codec = [
+    '-c:v',
+    'libx264',
+    '-preset',
+    'veryfast',
+    '-crf',
+    '16',
+    '-pix_fmt',
+    width % 2 || height % 2 ? 'yuvj444p' : 'yuvj420p',
+  ];
+  const input = ['-f', 'rawvideo', ...picture, '-framerate', `${frameRateHz}`];
+  return encode(path, { input, output: [...codec, '-movflags', '+faststart', '-f', 'mp4'] }, planes());
 }

@@ -48,3 +48,37 @@ test('each gap over 10 s starts a new incident, and incidents never overlap', ()
     { seed: 3 },
   );
 });
+
+const sensed = (timeSeconds, rest = {}) => ({
+  sensor: 'thermal',
+  track: 1,
+  sinceSeconds: timeSeconds,
+  timeSeconds,
+  score: 0.9,
+  ...rest,
+});
+
+it('extends a stored incident, and names each source', () => {
+  const before = new IncidentEngine();
+  before.advance(100, [sensed(100, { source: 'gate' })]);
+  const after = new IncidentEngine();
+  after.resume({ ...before.current, id: 'kept' });
+  after.advance(105, [sensed(105, { source: 'gate' }), sensed(105, { source: 'roof' })]);
+  expect(after.finish()).toMatchObject([
+    {
+      id: 'kept',
+      startSeconds: 100,
+      alertedSeconds: 100,
+      endSeconds: 105,
+      reasons: ['gate track 1, drone 0.90 for 5.0 s', 'roof track 1, drone 0.90 for 0.0 s'],
+    },
+  ]);
+});
+
+it('keeps the longest witnesses of an incident that goes on and on', () => {
+  const engine = new IncidentEngine();
+  for (let second = 0; second < 1000; second++)
+    engine.advance(second, [sensed(second), sensed(second, { track: second + 2 })]);
+  const [{ tracks, startSeconds, endSeconds }] = engine.finish();
+  expect([tracks.length, tracks[0], startSeconds, endSeconds]).toEqual([100, 1, 0, 999]);
+});

@@ -24,7 +24,7 @@ vi.mock('../../src/camera/detector.js', () => ({
       };
     }
     finish() {
-      return { detections: [], evidence: [], health: [] };
+      return { detections: [], evidence: [], cues: [], health: [] };
     }
   },
 }));

@@ -4,7 +4,7 @@ import { loudnessOf, SOUND_CLASSES, type SoundClass } from '../../core/sound.js'
 import { LOOK_ALIKES, weather } from '../simulation/sound/look-alikes.js';
 import { propagate, record } from '../simulation/sound/path.js';
 import { helicopter, multirotor } from '../simulation/sound/rotors.js';
-import { mixIn, RATE_HZ, Synthesiser } from '../simulation/sound/synthesis.js';
+import { mixIn, Synthesiser } from '../simulation/sound/synthesis.js';
 import type { SoundLibrary } from './library.js';
 
 export interface Example {
@@ -29,12 +29,12 @@ export function plainExample(library: SoundLibrary, rateHz: number, random: Rand
 }
 
 /** A real or simulated source over a background. Whatever is done to the mixture is done to every class alike. */
-export function mixedExample(library: SoundLibrary, random: Random): Example {
+export function mixedExample(library: SoundLibrary, random: Random, seconds = 1): Example {
   const name = random.pick(CLASS_DRAWS);
-  const synth = new Synthesiser(random, 1);
+  const synth = new Synthesiser(random, seconds);
   const real = (kind: SoundClass): Float32Array => {
     const reach = random.chance(0.3) ? 1.03 : SPEED_RANGE[kind];
-    return excerpt(library[kind], RATE_HZ, random.logUniform(1 / reach, reach), random);
+    return excerpt(library[kind], synth.length, random.logUniform(1 / reach, reach), random);
   };
   const isReal = library[name].length > 0 && random.chance(REAL_SHARE[name]);
   const simulate = { drone: multirotor, helicopter, background: random.pick(LOOK_ALIKES) }[name];
@@ -50,20 +50,20 @@ export function mixedExample(library: SoundLibrary, random: Random): Example {
   return { class: name, samples: record(samples, random) };
 }
 
-/** One second, played at `speed`. Quiet stretches are passed over, since the detector does not classify silence. */
-function excerpt(recordings: readonly Float32Array[], rateHz: number, speed: number, random: Random): Float32Array {
+/** So many samples, played at `speed`. Quiet stretches are passed over, since the detector does not classify silence. */
+function excerpt(recordings: readonly Float32Array[], count: number, speed: number, random: Random): Float32Array {
   // The longer of two, so that a long recording is heard more often without drowning out the short ones.
   const [one, other] = [random.pick(recordings), random.pick(recordings)];
   const recording = one.length >= other.length ? one : other;
-  const stride = Math.min(speed, recording.length / rateHz);
-  const span = Math.floor(stride * rateHz);
+  const stride = Math.min(speed, recording.length / count);
+  const span = Math.floor(stride * count);
   let stretch = recording;
   for (let tries = 0; tries < 5; tries++) {
     const start = random.integer(recording.length - span + 1);
     stretch = recording.subarray(start, start + span);
     if (loudnessOf(stretch) > QUIET) break;
   }
-  return stride === 1 ? stretch.slice() : resample(stretch, stride, rateHz);
+  return stride === 1 ? stretch.slice() : resample(stretch, stride, count);
 }
 
 /** By cubic interpolation. */

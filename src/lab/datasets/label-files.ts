@@ -1,6 +1,7 @@
 // Reading label files, with faults as messages that name the file.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseDocument } from 'yaml';
 import { type ZodType, z } from 'zod';
 import { InputError } from '../../core/errors.js';
 
@@ -30,6 +31,16 @@ export function readText(path: string): string {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new InputError(`${path}: not UTF-8 text; save it as UTF-8`);
+  }
+}
+
+export function readYaml(path: string): unknown {
+  const document = parseDocument(readText(path));
+  try {
+    if (document.errors.length > 0) throw document.errors[0];
+    return document.toJS();
+  } catch (error) {
+    throw new InputError(`${path}: not valid YAML: ${(error as Error).message.split('\n')[0]!.replace(/:$/, '')}`);
   }
 }
 

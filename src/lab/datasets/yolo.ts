@@ -1,7 +1,6 @@
 // YOLO labels: a text file for each picture, with a class number and a box or polygon, scaled to 0-1, on each line.
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, parse, relative, resolve, sep } from 'node:path';
-import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import type { Box } from '../../core/box.js';
 import { InputError } from '../../core/errors.js';
@@ -16,6 +15,7 @@ import {
   numberIn,
   readLines,
   readText,
+  readYaml,
 } from './label-files.js';
 import { pictureSize, picturesIn } from './pictures.js';
 import type { Label, LabelledRecording } from './recording.js';
@@ -96,19 +96,9 @@ export async function readYoloFolder(root: string, classes?: ClassNames): Promis
 function readSettings(
   path: string,
 ): Pick<Layout, 'names' | 'hasKeyPoints'> & { settings: z.infer<typeof settingsSchema> } {
-  const settings = checked(settingsSchema, parseYaml(path), path);
+  const settings = checked(settingsSchema, readYaml(path), path);
   const names = new Map(Object.entries(settings.names).map(([number, name]) => [Number(number), name]));
   return { settings, names, hasKeyPoints: settings.kpt_shape !== undefined };
-}
-
-function parseYaml(path: string): unknown {
-  const document = parseDocument(readText(path));
-  try {
-    if (document.errors.length > 0) throw document.errors[0];
-    return document.toJS();
-  } catch (error) {
-    throw new InputError(`${path}: not valid YAML: ${(error as Error).message.split('\n')[0]!.replace(/:$/, '')}`);
-  }
 }
 
 async function listedPictures(place: string, bases: readonly string[]): Promise<string[]> {

@@ -15,6 +15,9 @@ export interface Report {
   readonly durationSeconds: number;
   readonly incidents: readonly Incident[];
   readonly health: readonly Health[];
+  readonly sceneSensors: readonly Sensor[];
+  /** Shown under the lanes for incidents and sensor problems. */
+  readonly lanes: readonly Lane[];
   /** Missing without a camera. */
   readonly camera: CameraReport | undefined;
   readonly soundSection: Markup | false;
@@ -26,8 +29,7 @@ export interface CameraReport {
   readonly tracks: readonly TrackSummary[];
   readonly hasEveryTrack: boolean;
   readonly snapshots: Snapshots;
-  /** Shown under the lanes for incidents and sensor problems. */
-  readonly lanes: readonly Lane[];
+
   readonly files: { readonly annotated: string; readonly mot: string; readonly coco: string };
 }
 
@@ -39,11 +41,11 @@ export function recordingPage(report: Report): string {
   const lanes = [
     spanLane('incident', 'drone', incidents, durationSeconds),
     ...(health.length > 0 ? [spanLane('sensor problem', 'fault', health, durationSeconds)] : []),
-    ...(camera?.lanes ?? []),
+    ...report.lanes,
   ];
   const facts = [
     source,
-    [camera && sensor, soundSection && 'audio', radio && 'rf'].filter(Boolean).join(' and '),
+    new Intl.ListFormat('en-GB').format(report.sceneSensors),
     scene && `${scene.width} × ${scene.height}`,
     camera && counted(camera.frameCount, 'frame'),
     durationSeconds > 0 && clock(durationSeconds),

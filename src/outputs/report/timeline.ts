@@ -1,5 +1,5 @@
 // Lanes of bars over one time axis. A lane has a bounded number of bars, however long the recording.
-import { CAMERA_CLASSES, type Detection } from '../../core/evidence.js';
+import { CAMERA_CLASSES, type CameraClass, type Sensor } from '../../core/evidence.js';
 import { clamp } from '../../core/numbers.js';
 import type { PALETTE } from '../palette.js';
 import { html, type Markup } from './markup.js';
@@ -16,21 +16,52 @@ export interface Lane {
 /** Few enough that one bar is a pixel wide on a phone. */
 const MAX_COLUMNS = 240;
 
-/** A lane for each class that was seen, holding its best score in each step. */
-export async function classLanes(
-  detections: AsyncIterable<Detection>,
-  durationSeconds: number,
-  frameCount: number,
-): Promise<Lane[]> {
-  // With fewer than two frames a step, an unbroken track would show gaps.
-  const columns = clamp(frameCount >> 1, 1, MAX_COLUMNS);
-  const lanes = CAMERA_CLASSES.map((name) => ({ label: name, tone: name, heights: new Float32Array(columns) }));
-  for await (const { class: name, timeSeconds, score } of detections) {
-    const { heights } = lanes[CAMERA_CLASSES.indexOf(name)]!;
-    const column = columnAt(timeSeconds, durationSeconds, columns);
-    heights[column] = Math.max(heights[column]!, score);
+/** Where a sensor's best score for a class is under this throughout, it gets no lane. */
+const LEAST_SHOWN_SCORE = 0.5;
+/** Two frames of a 9 Hz camera, so that an unbroken track shows no gaps. */
+const SHORTEST_STEP_SECONDS = 0.25;
+
+/** Each sensor's best score for each class over time. Pairs of steps merge as the recording grows. */
+export class ScoreLanes {
+  endSeconds = 0;
+  private readonly traces = new Map<string, Float32Array>();
+  private stepSeconds = SHORTEST_STEP_SECONDS;
+
+  add(sensor: Sensor, name: CameraClass, startSeconds: number, endSeconds: number, score: number): void {
+    if (endSeconds < 0) return;
+    this.endSeconds = Math.max(this.endSeconds, endSeconds);
+    while (endSeconds >= 2 * MAX_COLUMNS * this.stepSeconds) this.halve();
+    const key = `${sensor} ${name}`;
+    const trace = this.traces.get(key) ?? new Float32Array(2 * MAX_COLUMNS);
+    this.traces.set(key, trace);
+    const first = Math.floor(Math.max(0, startSeconds) / this.stepSeconds);
+    for (let at = first; at === first || at * this.stepSeconds < endSeconds; at++)
+      trace[at] = Math.max(trace[at]!, score);
   }
-  return lanes.filter(({ heights }) => heights.some((height) => height > 0));
+
+  /** Each of `sensors` has a lane for drones even if it sensed none. */
+  lanes(sensors: readonly Sensor[], durationSeconds: number): Lane[] {
+    const stepCount = durationSeconds / this.stepSeconds;
+    const columns = clamp(Math.ceil(stepCount), 1, MAX_COLUMNS);
+    return sensors.flatMap((sensor) =>
+      CAMERA_CLASSES.flatMap((name) => {
+        const heights = new Float32Array(columns);
+        this.traces.get(`${sensor} ${name}`)?.forEach((score, step) => {
+          const column = columnAt(step + 0.5, stepCount, columns);
+          heights[column] = Math.max(heights[column]!, score);
+        });
+        const isShown = name === 'drone' || heights.some((height) => height >= LEAST_SHOWN_SCORE);
+        return isShown ? { label: `${sensor}: ${name}`, tone: name, heights } : [];
+      }),
+    );
+  }
+
+  private halve(): void {
+    for (const trace of this.traces.values()) {
+      for (let at = 0; at < trace.length; at++) trace[at] = Math.max(trace[2 * at] ?? 0, trace[2 * at + 1] ?? 0);
+    }
+    this.stepSeconds *= 2;
+  }
 }
 
 /** A lane that is full wherever any of the spans touches it. */
@@ -47,11 +78,10 @@ export function spanLane(
 }
 
 export function timelineSection(lanes: readonly Lane[], durationSeconds: number, clock: Clock): Markup {
-  const hasClasses = lanes.some(({ label, tone }) => label === tone);
   return section(
     'Timeline',
     html`<div class="timeline">${lanes.map(laneRow)}${timeAxis(0, durationSeconds, clock)}</div>
-${hasClasses && html`<p class="muted">In a class's lane, height is the best score at that time.</p>`}`,
+<p class="muted">In a sensor's lane, height is its best score at that time.</p>`,
   );
 }
 

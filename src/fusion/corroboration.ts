@@ -1,0 +1,47 @@
+// Asks the attention network what the sensors of one place say together.
+import type { DroneEvidence, Present } from '../core/evidence.js';
+import { barAt } from '../core/sensitivity.js';
+import type { FusionModel } from './model.js';
+import { CueMemory } from './tokens.js';
+
+export const LOOK_EVERY_SECONDS = 0.25;
+/** What a cue needs from the network to count as evidence. Lowering it lets birds in while a drone is heard. */
+const BACKED_SCORE = 0.9;
+
+export interface Corroborated {
+  /** Cues that would not raise an alarm alone, and do with another sensor's. */
+  readonly evidence: readonly DroneEvidence[];
+  readonly score: number;
+}
+
+export class Corroboration {
+  private readonly memory = new CueMemory();
+  private lookedSeconds = -Infinity;
+
+  constructor(
+    private readonly model: () => Promise<FusionModel>,
+    private readonly sensitivity: number | undefined,
+  ) {}
+
+  /** Under an empty sky, and while one sensor merely suspects something, the network is not even loaded. */
+  advance(timeSeconds: number, present: Present): Promise<Corroborated> | undefined {
+    this.memory.add(timeSeconds, present);
+    if (present.cues.length === 0 || Math.abs(timeSeconds - this.lookedSeconds) < LOOK_EVERY_SECONDS) return undefined;
+    if (present.evidence.length === 0 && this.memory.suspectsAt(timeSeconds).length < 2) return undefined;
+    this.lookedSeconds = timeSeconds;
+    return this.look(timeSeconds);
+  }
+
+  private async look(timeSeconds: number): Promise<Corroborated> {
+    const { score, scoreOf } = await (await this.model()).judge(this.memory.tokensAt(timeSeconds));
+    // An alarm that stands needs no backing, and must not draw in whatever else is in view.
+    if (this.memory.isAlarmingAt(timeSeconds)) return { score, evidence: [] };
+    const bar = barAt(this.sensitivity, BACKED_SCORE);
+    // A fixture that passes for a drone would alarm with every passing engine.
+    const backed = this.memory
+      .suspectsAt(timeSeconds)
+      .filter(({ sensor, hasMoved }) => hasMoved !== false && scoreOf(sensor) >= bar);
+    const evidence = backed.map(({ scores, hasMoved: _, ...sensed }) => ({ ...sensed, score: scores.drone }));
+    return { score, evidence: backed.length > 1 ? evidence : [] };
+  }
+}
