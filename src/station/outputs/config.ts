@@ -1,6 +1,9 @@
 // The `outputs` section of the site file.
 import { z } from 'zod';
 
+/** Part of such a password would be taken for the host or port, and shown. */
+const CUT_PASSWORD = /^\w+:\/\/[^/?#]*:[^/?#]*[/?#].*@/;
+
 function urlOf(schemes: readonly string[], { needsPort = false } = {}): z.ZodString {
   const fits = (text: string): boolean => {
     if (!URL.canParse(text)) return false;
@@ -8,7 +11,13 @@ function urlOf(schemes: readonly string[], { needsPort = false } = {}): z.ZodStr
     return schemes.includes(protocol.slice(0, -1)) && hostname !== '' && (!needsPort || Number(port) > 0);
   };
   const forms = schemes.map((scheme) => `${scheme}://HOST${needsPort ? ':PORT' : ''}`);
-  return z.string().refine(fits, `must be a URL such as ${forms.join(' or ')}`);
+  return z
+    .string()
+    .refine(fits, `must be a URL such as ${forms.join(' or ')}`)
+    .refine(
+      (text) => !CUT_PASSWORD.test(text),
+      'in a password or path, write @ as %40, / as %2F, ? as %3F and # as %23',
+    );
 }
 
 /** Also for a camera. */

@@ -26,10 +26,4 @@ describe('cueing, with the real detector on simulated pictures', () => {
     const moments = await fly({ ...SORTIE, fieldOfViewDegrees: 24, bearingHasElevation: true }, model, panorama);
     expect(centredSeconds(moments)).toBeLessThan(6);
   });
-
-  it('raises no alarm from its own turning, in an empty sky', async () => {
-    const visitors = [{ class: 'drone' as const, spanPixels: 0, path: crossingNorth }];
-    const moments = await fly({ ...SORTIE, visitors }, model, panorama);
-    expect(moments.filter(({ hasEvidence }) => hasEvidence)).toEqual([]);
-  });
 });

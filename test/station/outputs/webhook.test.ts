@@ -159,6 +159,7 @@ describe('webhooks', () => {
     const complaint = (config: object) => outputsSchema.safeParse(config).error?.issues[0]?.message;
     expect(complaint({ webhooks: [{ url: 'localhost:80' }] })).toContain('http://HOST');
     expect(complaint({ webhooks: [{ url, secret: 'whsec_!' }] })).toContain('base64');
+    expect(complaint({ mqtt: [{ url: 'mqtt://me:12/ab@127.0.0.1' }] })).toContain('%2F');
     expect(complaint({ cot: [{ url: 'udp://127.0.0.1' }] })).toContain('udp://HOST:PORT');
     expect(complaint({ mqtt: [{ url: 'mqtt://127.0.0.1', topic: 'a/#' }] })).toContain('only letters');
     const start = (...webhooks: object[]) => new BareStation({ webhooks }).start();
