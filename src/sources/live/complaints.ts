@@ -59,7 +59,12 @@ function firstOf(causes: Causes, text: string): string | undefined {
 /** A server's own words may quote a password outside any URL, and a path can be a secret too. */
 function withoutSecrets(text: string, origin: MediaOrigin): string {
   if (!('url' in origin)) return text;
-  const { password, pathname, search } = new URL(origin.url);
+  const { pathname, search } = new URL(origin.url);
+  const password = /^\w+:\/\/[^:]*:(.*)@/.exec(origin.url)?.[1] ?? '';
   const secrets = [origin.url, password, unescaped(password), pathname.replace(/^\/$/, ''), search];
-  return redact(secrets.filter(Boolean).reduce((rest, secret) => rest.replaceAll(secret, '***'), text)).slice(0, 200);
+  return redact(
+    secrets
+      .filter(Boolean)
+      .reduce((rest, secret) => rest.replaceAll(secret, '***'), text.replace(`${origin.url}: `, '')),
+  ).slice(0, 200);
 }

@@ -49,7 +49,8 @@ export class Pace {
   /** Delay that has been put down to the stream's clock, though it may be a backlog out of sight. */
   private excused = 0;
   private isDropping = false;
-  private lastTakenSeconds = 0;
+  /** When the work on the last one that was taken had ended. */
+  private restingSeconds: number | undefined;
   private seconds: Second[] = [];
 
   constructor(
@@ -71,7 +72,7 @@ export class Pace {
     else this.offset += this.ageOf(streamSeconds) - backlogSeconds;
     const [lag, now] = [this.ageOf(streamSeconds), this.clock.seconds()];
     const isTaken = this.takes(lag, now);
-    if (isTaken) this.lastTakenSeconds = now;
+    if (isTaken) this.restingSeconds = undefined;
     else this.droppedCount++;
     this.readCount++;
     this.tally(lag, now, isTaken);
@@ -90,7 +91,8 @@ export class Pace {
   }
 
   private takes(lag: number, now: number): boolean {
-    if (this.unit === 'frames') return lag < LATE_SECONDS.frames || now - this.lastTakenSeconds >= LATE_FRAME_SECONDS;
+    this.restingSeconds ??= now;
+    if (this.unit === 'frames') return lag < LATE_SECONDS.frames || now - this.restingSeconds >= LATE_FRAME_SECONDS;
     this.isDropping = lag > (this.isDropping ? CAUGHT_UP_SECONDS : LATE_SECONDS.samples);
     return !this.isDropping;
   }
