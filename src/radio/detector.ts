@@ -5,7 +5,6 @@ import type { IqChunk } from '../core/iq.js';
 import type { RadioSpectrum } from '../core/radio.js';
 import type { Burst } from './burst.js';
 import { type BlockResult, BurstFinder } from './burst-finder.js';
-import type { ActiveEmitter } from './emitters.js';
 import { Judge } from './judge.js';
 import type { RadioModel } from './model.js';
 
@@ -37,11 +36,6 @@ export class RadioDetector {
   /** A fault of any channel that has lasted long enough to count, and is still going on. */
   get problem(): Health['problem'] | undefined {
     return [...this.finders.values()].map(({ problems }) => problems.lasting).find(Boolean);
-  }
-
-  /** The emitters heard in the last 10 s, each with the network's hidden layer. */
-  get activeEmitters(): readonly ActiveEmitter[] {
-    return this.judge.emitters.active;
   }
 
   /** The waterfall and persistence spectrum of each channel so far. They can still be had after `finish`. */

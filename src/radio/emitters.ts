@@ -7,19 +7,12 @@ import { type Group, type GroupMeasures, holdsPackets } from './groups.js';
 import { symbolSecondsOf } from './modulation.js';
 import { describeEmitter } from './wording.js';
 
-export interface ActiveEmitter {
-  readonly record: RadioEmitter;
-  /** The group network's last hidden layer, for fusion with other sensors. */
-  readonly vector: readonly number[];
-}
-
 export interface Judged {
   readonly channel: number;
   readonly group: Group;
   readonly measures: GroupMeasures;
   readonly kind: RadioKind;
   readonly score: number;
-  readonly vector: readonly number[];
 }
 
 const SILENT_SECONDS = 10;
@@ -29,16 +22,12 @@ const HOPPING_KINDS: readonly RadioKind[] = ['ofdm-control', 'fsk-control', 'lor
 
 export class Emitters {
   /** `support` is how many bursts the record's typical measures rest on. */
-  private entries: (ActiveEmitter & { readonly support: number })[] = [];
+  private entries: { readonly record: RadioEmitter; readonly support: number }[] = [];
   private readonly counted = new WeakSet<Burst>();
   private count = 0;
 
-  get active(): readonly ActiveEmitter[] {
-    return this.entries;
-  }
-
   /** Returns the emitter that the group belongs to, brought up to date. */
-  add({ channel, group, measures, kind, score, vector }: Judged): RadioEmitter {
+  add({ channel, group, measures, kind, score }: Judged): RadioEmitter {
     const bursts = group.members.map(({ burst }) => burst);
     const { centreHz } = bursts.at(-1)!;
     const hops = holdsPackets(group) && (measures.channelCount > 2 || HOPPING_KINDS.includes(kind));
@@ -101,8 +90,7 @@ export class Emitters {
       hops: hops && span.highOffsetHz - span.lowOffsetHz > 2 * typical.bandwidthHz,
     } as const;
     const record = { ...measured, description: describeEmitter(measured) };
-    const entry = isTypical ? { record, vector, support: bursts.length } : { ...old, record };
-    this.entries[old ? index : this.entries.length] = entry;
+    this.entries[old ? index : this.entries.length] = { record, support: isTypical ? bursts.length : old.support };
     return record;
   }
 

@@ -40,10 +40,9 @@ export class Judge {
     const answers = await this.model.judgeGroups(groups.map((group, index) => groupFeatures(group, measured[index]!)));
     const { bursts: records, evidence, cues }: Judgement = { bursts: [], evidence: [], cues: [] };
     for (const [index, group] of groups.entries()) {
-      const [measures, { shares, hidden }] = [measured[index]!, answers[index]!];
+      const [measures, shares] = [measured[index]!, answers[index]!];
       const { kind, score, droneShare } = verdictOn(group, measures, shares, this.sensitivity);
-      const emitter =
-        kind === 'unknown' ? undefined : this.emitters.add({ channel, group, measures, kind, score, vector: hidden });
+      const emitter = kind === 'unknown' ? undefined : this.emitters.add({ channel, group, measures, kind, score });
       const sensed = {
         sensor: 'rf',
         sinceSeconds: emitter?.startSeconds ?? group.members[0]!.burst.startSeconds,

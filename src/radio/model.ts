@@ -14,7 +14,7 @@ export interface RadioModel {
   readonly metadata: ModelMetadata;
   /** For each row of features, the share of each of `RADIO_KINDS`. */
   guessBursts(features: Rows): Promise<number[][]>;
-  judgeGroups(features: Rows): Promise<{ shares: number[]; hidden: number[] }[]>;
+  judgeGroups(features: Rows): Promise<number[][]>;
   release(): Promise<void>;
 }
 
@@ -25,18 +25,16 @@ export async function loadRadioModel(path = SHIPPED_RADIO_MODEL): Promise<RadioM
 export async function openRadioModel(model: Model, source: string): Promise<RadioModel> {
   checkRadioModel(model, source);
   const bursts = await model.session(['burstShares']);
-  const groups = await model.session(['groupShares', 'groupHidden']);
+  const groups = await model.session(['groupShares']);
   return {
     metadata: model.metadata,
     async guessBursts(features): Promise<number[][]> {
       if (features.length === 0) return [];
       return split((await bursts.run({ burst: joinRows(features) })).burstShares, features.length);
     },
-    async judgeGroups(features): ReturnType<RadioModel['judgeGroups']> {
+    async judgeGroups(features): Promise<number[][]> {
       if (features.length === 0) return [];
-      const { groupShares, groupHidden } = await groups.run({ group: joinRows(features) });
-      const hidden = split(groupHidden, features.length);
-      return split(groupShares, features.length).map((shares, row) => ({ shares, hidden: hidden[row]! }));
+      return split((await groups.run({ group: joinRows(features) })).groupShares, features.length);
     },
     async release(): Promise<void> {
       await Promise.all([bursts.release(), groups.release()]);

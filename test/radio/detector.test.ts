@@ -146,13 +146,10 @@ describe('the stream', () => {
     expect(loud - quiet).toBeGreaterThan(5);
   });
 
-  it('keeps a bounded waterfall whose levels are true, and the vector of each emitter', async () => {
+  it('keeps a bounded waterfall whose levels are true', async () => {
     const detector = new RadioDetector(model);
     for (const chunk of simulateRadio(sceneOf(4e6, 2440e6, 1, [['carrier', 40, 2441]]))) await detector.push(chunk);
-    expect(detector.activeEmitters.map(({ record, vector }) => [record.kind, vector.length])).toEqual([
-      ['carrier', 32],
-    ]);
-    await detector.finish();
+    expect(kindsOf((await detector.finish()).emitters)).toEqual(['carrier']);
     const [{ waterfallDb, binCount, samplesPerRow, persistence, lowestDb }] = detector.spectra();
     expect(waterfallDb.length / binCount).toBe(Math.ceil(4e6 / samplesPerRow));
     expect(waterfallDb.length / binCount).toBeLessThanOrEqual(512);

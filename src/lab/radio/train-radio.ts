@@ -95,6 +95,7 @@ export async function trainOnRecordings(
   return exportModel({
     networks: (graph) => {
       const { logits, hidden } = groupNetwork(graph);
+      // Nothing here reads `groupHidden`. It is part of the stored format, and version 0.2 asks for it.
       return { ...burstOutputs(graph), groupShares: softmax(logits), groupHidden: hidden };
     },
     weights: new Map([...burstWeights, ...groupWeights]),
