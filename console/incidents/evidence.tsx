@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { IncidentDetail } from '../../src/station/http/wire.js';
 import { Wall } from '../live/wall.js';
 import { Card } from '../parts/card.js';
+import { clockTime } from '../parts/times.js';
 import { isCamera, useSources } from '../station/sources.js';
 import { Replay } from './replay.js';
 
@@ -24,10 +25,10 @@ export function Evidence({ incident }: { readonly incident: IncidentDetail }): V
         </Card>
       ))}
       <div class="snapshots">
-        {snapshots.map(({ url, source }) => (
-          <Card key={url} title={`Snapshot from ${source}`}>
+        {snapshots.map(({ url, source, start }) => (
+          <Card key={url} title={`${source} at ${clockTime(start)}`}>
             <a href={url} target="_blank" rel="noopener">
-              <img src={url} alt={`What ${source} showed at the alert`} />
+              <img src={url} alt={`Snapshot from ${source}`} />
             </a>
           </Card>
         ))}

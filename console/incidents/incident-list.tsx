@@ -22,7 +22,8 @@ export function IncidentList({ incidents }: { readonly incidents: readonly Incid
 function IncidentRow({ incident }: { readonly incident: IncidentRecord }): VNode {
   const { id, alerted, start, lastSeen, score, sensors, reasons, media } = incident;
   const snapshots = media.filter(({ kind }) => kind === 'snapshot');
-  const snapshot = snapshots.find(({ sensor }) => isCamera(sensor)) ?? snapshots[0];
+  // A camera's first snapshot may be from before it had the drone in view.
+  const snapshot = snapshots.findLast(({ sensor }) => isCamera(sensor)) ?? snapshots[0];
   return (
     <a href={incidentLink(id)}>
       <span class="thumbnail">

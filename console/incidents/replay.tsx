@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { MediaRecord, TrackRecord } from '../../src/station/http/wire.js';
 import { Card } from '../parts/card.js';
+import { clockTime } from '../parts/times.js';
 import { Player } from './player.js';
 
 interface Props {
@@ -15,10 +16,11 @@ export function Replay({ clips, paths, alertedSeconds }: Props): VNode {
   const [chosenUrl, choose] = useState(clips[0]!.url);
   const clip = clips.find(({ url }) => url === chosenUrl) ?? clips[0]!;
   const cameras = clips.length > 1 && (
-    <div class="row">
-      {clips.map(({ url, source }) => (
+    <div class="row cameras">
+      {clips.map(({ url, source, start }) => (
         <button key={url} type="button" aria-pressed={url === clip.url} onClick={(): void => choose(url)}>
           {source}
+          {clips.some((other) => other.source === source && other.url !== url) && ` at ${clockTime(start)}`}
         </button>
       ))}
     </div>

@@ -22,13 +22,14 @@ export function CameraView({ source, children }: Props): VNode {
   const [shown, setShown] = useState<PictureHeader>();
   const freshness = useViews(source.name, canvas, async (header, jpeg) => {
     // A slow device skips pictures rather than fall behind.
-    if (header.kind !== 'picture' || isDecoding.current) return;
+    if (header.kind !== 'picture' || isDecoding.current) return false;
     isDecoding.current = true;
     try {
       const bitmap = await createImageBitmap(new Blob([jpeg]));
       if (canvas.current) show(canvas.current, bitmap);
       bitmap.close();
       setShown(header);
+      return true;
     } finally {
       isDecoding.current = false;
     }

@@ -1,14 +1,13 @@
-const HEAT = ['#080a1c', '#461e78', '#c8465a', '#faaa3c', '#fffad2'];
+import { HEAT, shadesOf } from '../../src/outputs/palette.js';
+
 const SHADE_COUNT = 256;
+const OPAQUE = 255;
 
-export const HEAT_GRADIENT = `linear-gradient(to right, ${HEAT.join()})`;
+const shades = Array.from({ length: SHADE_COUNT }, (_, shade) => [
+  ...shadesOf(Float32Array.of(shade / (SHADE_COUNT - 1)), HEAT),
+  OPAQUE,
+]);
 
-/** Opaque pixels, from quiet to loud. */
-export const HEAT_PIXELS = ((): Uint32Array => {
-  const pen = new OffscreenCanvas(SHADE_COUNT, 1).getContext('2d')!;
-  const gradient = pen.createLinearGradient(0, 0, SHADE_COUNT, 0);
-  for (const [index, colour] of HEAT.entries()) gradient.addColorStop(index / (HEAT.length - 1), colour);
-  pen.fillStyle = gradient;
-  pen.fillRect(0, 0, SHADE_COUNT, 1);
-  return new Uint32Array(pen.getImageData(0, 0, SHADE_COUNT, 1).data.buffer);
-})();
+/** Whole pixels, from quiet to loud. */
+export const HEAT_PIXELS = new Uint32Array(Uint8Array.from(shades.flat()).buffer);
+export const HEAT_GRADIENT = `linear-gradient(to right, ${HEAT.map((colour) => `rgb(${colour.join(' ')})`).join()})`;

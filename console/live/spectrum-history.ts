@@ -7,7 +7,8 @@ const SLOTS_PER_SECOND = 10;
 const SLOT_COUNT = HISTORY_SECONDS * SLOTS_PER_SECOND;
 /** A row stands for the time since the one before, up to this. A longer gap stays empty. */
 const LONGEST_ROW_SLOTS = 15;
-const FLOOR_SMOOTHING = 0.05;
+/** The floor rises slowly, so that a drone does not dim itself. */
+const FLOOR_SMOOTHING = { falling: 0.1, rising: 0.004 };
 
 /** The last rows of a spectrum, in even steps of time. */
 export class SpectrumHistory {
@@ -31,8 +32,9 @@ export class SpectrumHistory {
     for (let at = 0; at < filledSlots * binCount; at++) {
       this.#levelsDb[at] = Math.max(this.#levelsDb[at]!, levelsDb[at % binCount]!);
     }
-    const quietDb = quantile(levelsDb, 0.2) - 5;
-    this.floorDb = elapsed === SLOT_COUNT ? quietDb : this.floorDb + FLOOR_SMOOTHING * (quietDb - this.floorDb);
+    const quietDb = quantile(levelsDb, 0.2);
+    const smoothing = FLOOR_SMOOTHING[quietDb < this.floorDb ? 'falling' : 'rising'];
+    this.floorDb = elapsed === SLOT_COUNT ? quietDb : this.floorDb + smoothing * (quietDb - this.floorDb);
   }
 
   /** A waterfall falls from the top. A spectrogram moves left, with the low bins at the bottom. */

@@ -19,14 +19,15 @@ export function SpectrumView({ source }: { readonly source: Source }): VNode {
   const held = useRef<{ readonly band: string; readonly history: SpectrumHistory }>(null);
   const [row, setRow] = useState<Row>();
   const freshness = useViews(source.name, screen, (next) => {
-    if (next.kind !== 'spectrum') return;
+    if (next.kind !== 'spectrum' || !canvas.current) return false;
     const band = [next.lowHz, next.highHz, next.levelsDb.length].join();
     if (held.current?.band !== band) held.current = { band, history: new SpectrumHistory(next.levelsDb.length) };
     held.current.history.add(next.timeSeconds, next.levelsDb);
     const image = held.current.history.picture(isWaterfall, HEAT_PIXELS);
-    Object.assign(canvas.current!, { width: image.width, height: image.height });
-    canvas.current!.getContext('2d')!.putImageData(image, 0, 0);
+    Object.assign(canvas.current, { width: image.width, height: image.height });
+    canvas.current.getContext('2d')!.putImageData(image, 0, 0);
     setRow(next);
+    return true;
   });
 
   const [unitHz, unit] = isWaterfall ? [1e6, 'MHz'] : [1e3, 'kHz'];

@@ -6,14 +6,17 @@ const STALE_MS = 3000;
 
 export type Freshness = 'waiting' | 'fresh' | 'stale';
 
-/** Feeds the listener of the first render while the element is near the screen. */
-export function useViews(name: string, element: RefObject<Element | null>, listener: ViewListener): Freshness {
+/** Says whether it showed the view. */
+type Show = (...view: Parameters<ViewListener>) => boolean | Promise<boolean>;
+
+/** Feeds the `show` of the first render while the element is near the screen. */
+export function useViews(name: string, element: RefObject<Element | null>, show: Show): Freshness {
   const [freshness, setFreshness] = useState<Freshness>('waiting');
   useEffect(() => {
     let stop: (() => void) | undefined;
     let timer: number | undefined;
-    const take: ViewListener = (header, jpeg) => {
-      listener(header, jpeg);
+    const take: ViewListener = async (header, jpeg) => {
+      if (!(await show(header, jpeg))) return;
       setFreshness('fresh');
       clearTimeout(timer);
       timer = window.setTimeout(() => setFreshness('stale'), STALE_MS);

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import type { Position } from '../../src/core/bearing.js';
 import type { IncidentRecord } from '../../src/station/http/wire.js';
 import { SHAPES } from '../parts/shape.js';
 import { type Projection, placed, wedge } from './projection.js';
@@ -35,17 +34,16 @@ export function Bearings({ incident, projection, reach }: Props): VNode {
   );
 }
 
-export function DronePosition({
-  position,
-  projection,
-}: {
-  readonly position: Position;
-  readonly projection: Projection;
-}): VNode {
+export function DronePosition({ incident: { position, lastSeen }, projection }: Omit<Props, 'reach'>): VNode | null {
+  if (!position) return null;
   const { semiMajorMetres, semiMinorMetres, orientationDegrees } = position;
   const { pixelsPerMetre } = projection;
   return (
-    <g class="position" transform={placed(projection.pixelOf(position))}>
+    <g
+      class="position"
+      data-old={lastSeen - position.timeSeconds > OLD_SECONDS}
+      transform={placed(projection.pixelOf(position))}
+    >
       <ellipse
         rx={semiMinorMetres * pixelsPerMetre}
         ry={semiMajorMetres * pixelsPerMetre}

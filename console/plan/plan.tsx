@@ -30,9 +30,13 @@ export function Plan({ incidents, isPast }: Props): VNode {
   const sources = useSources();
   const sensors: Placed[] = isPast
     ? incidents.flatMap(({ bearings }) =>
-        bearings.flatMap(({ source, from }) => (from ? { name: source, position: from } : [])),
+        bearings.flatMap(({ source, from, azimuthDegrees }) =>
+          from ? { name: source, position: from, facingDegrees: azimuthDegrees } : [],
+        ),
       )
-    : sources.flatMap(({ position, ...rest }) => (position ? { ...rest, position } : []));
+    : sources.flatMap(({ position, ...rest }) =>
+        position ? { ...rest, position, facingDegrees: rest.view?.azimuthDegrees } : [],
+      );
   const zoomBy = (factor: number): void => setZoom(clamp(zoom * factor, 1 / 32, 32));
   return (
     <div class="plan" ref={frame}>
@@ -64,9 +68,9 @@ function Drawing({ sensors, incidents, size, zoom }: DrawingProps): VNode {
         <Bearings key={incident.id} incident={incident} projection={projection} reach={reach} />
       ))}
       <SensorMarks sensors={sensors} projection={projection} />
-      {incidents.map(
-        ({ id, position }) => position && <DronePosition key={id} position={position} projection={projection} />,
-      )}
+      {incidents.map((incident) => (
+        <DronePosition key={incident.id} incident={incident} projection={projection} />
+      ))}
       <ScaleBar projection={projection} size={size} />
       <North />
     </svg>

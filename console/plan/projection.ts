@@ -20,6 +20,8 @@ export interface Projection {
 export interface Placed extends Partial<Pick<Source, 'status' | 'view'>> {
   readonly name: string;
   readonly position: GeoPoint;
+  /** The plan leaves room on this side of it. */
+  readonly facingDegrees: number | undefined;
 }
 
 /** Centres the sensors (one or more) with the sky that they face, and zooms out until the drones fit too. */
@@ -27,10 +29,10 @@ export function fit(sensors: readonly Placed[], drones: readonly GeoPoint[], siz
   const plane = new LocalPlane(sensors[0]!.position);
   const metresOf = (point: GeoPoint): Point => plane.pointOf(new LocalPlane(point));
   const middle = (values: number[]): number => (Math.min(...values) + Math.max(...values)) / 2;
-  const fixed = sensors.flatMap(({ position, view }) => {
+  const fixed = sensors.flatMap(({ position, facingDegrees }) => {
     const at = metresOf(position);
-    if (!view) return at;
-    const [east, north] = unitVectorOf({ azimuthDegrees: view.azimuthDegrees, elevationDegrees: 0 });
+    if (facingDegrees === undefined) return at;
+    const [east, north] = unitVectorOf({ azimuthDegrees: facingDegrees, elevationDegrees: 0 });
     return [at, { x: at.x + FACED_METRES * east, y: at.y + FACED_METRES * north }];
   });
   const centre = { x: middle(fixed.map(({ x }) => x)), y: middle(fixed.map(({ y }) => y)) };

@@ -1,9 +1,7 @@
 import type { VNode } from 'preact';
-import { distanceBetween, type Point } from '../../src/core/box.js';
 import { SHAPES } from '../parts/shape.js';
 import { type Placed, type Projection, placed, wedge } from './projection.js';
-
-const TOGETHER_PIXELS = 18;
+import { marksOf } from './sensor-layout.js';
 
 interface Props {
   readonly sensors: readonly Placed[];
@@ -29,32 +27,20 @@ export function CameraViews({ sensors, projection, reach }: Props & { readonly r
   );
 }
 
-/** Sensors that stand together share a mark, which shows the worst of them. */
 export function SensorMarks({ sensors, projection }: Props): VNode {
-  const groups: { readonly at: Point; readonly members: Placed[] }[] = [];
-  for (const sensor of sensors) {
-    const at = projection.pixelOf(sensor.position);
-    const group = groups.find((other) => distanceBetween(other.at, at) < TOGETHER_PIXELS);
-    if (group) group.members.push(sensor);
-    else groups.push({ at, members: [sensor] });
-  }
   return (
     <g>
-      {groups.map(({ at, members }) => {
-        const failing = members.find(({ status }) => status && status !== 'seeing');
-        const { name } = failing ?? members[0]!;
-        return (
-          <g key={name} class="sensor" transform={placed(at)}>
-            <title>{members.map((member) => member.name).join(', ')}</title>
-            {failing ? (
-              <path class="blind" d={SHAPES.blind} transform="scale(0.75) translate(-12 -12)" />
-            ) : (
-              <circle r="6" />
-            )}
-            <text y="21">{members.length > 1 ? `${name} +${members.length - 1}` : name}</text>
-          </g>
-        );
-      })}
+      {marksOf(sensors, projection).map(({ at, names, isFailing, label, labelBox }) => (
+        <g key={label} class="sensor" transform={placed(at)}>
+          <title>{names.join(', ')}</title>
+          {isFailing ? (
+            <path class="blind" d={SHAPES.blind} transform="scale(0.75) translate(-12 -12)" />
+          ) : (
+            <circle r="6" />
+          )}
+          <text y={labelBox.y + labelBox.height - at.y}>{label}</text>
+        </g>
+      ))}
     </g>
   );
 }

@@ -44,6 +44,7 @@ test('24 cameras each show their own picture on one screen, with tracks in place
     }
   });
   const page = await open(url, { viewport: { width: 1600, height: 900 } });
+  await button(page, 'Allow sound').click();
   await soon(() => levelsAt(page.locator('canvas'), 0.5, 0.5)).toEqual(near(levels, -0.7));
   const tile = region(page, 'camera 23');
   expect(await tile.getByRole('listitem').innerText()).toBe('3 drone 0.90');
