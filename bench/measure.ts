@@ -45,7 +45,7 @@ export async function peakMegabytes([program, ...args]: Command): Promise<number
   return (peakKibibytes * 1024) / 1e6;
 }
 
-function residentKibibytes(root: number): number {
+export function residentKibibytes(root: number): number {
   const lines = outputOf(['ps', '-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'rss=']).trim().split('\n');
   const processes = lines.map((line) => line.trim().split(/\s+/).map(Number) as [number, number, number]);
   const family = new Set([root]);

@@ -5,7 +5,8 @@ import { InputError } from '../core/errors.js';
 import { SENSORS, type Sensor } from '../core/evidence.js';
 import type { Override } from '../station/site/load.js';
 import type { Site } from '../station/site/schema.js';
-import { parseHertz, parseScore, parseWholeNumber } from './option-parsers.js';
+import { parseHertz, parseWholeNumber } from './option-parsers.js';
+import { sensitivityOption } from './sensitivity-option.js';
 
 export interface SiteFlags
   extends Partial<Record<Sensor | 'rfFormat' | 'model' | 'webhook' | 'cot' | 'mqtt', string[]>> {
@@ -61,7 +62,7 @@ export function addSiteFlags(command: Command): Command {
     .option('--data <folder>', 'where incidents, snapshots and clips are kept (default: lapwing-data)')
     .option('--name <name>', "the station's name, in the console and in alerts")
     .option('--position <lat,lon>', 'where the station stands, in degrees', parsePosition)
-    .option('--sensitivity <level>', 'from 0, for the fewest false alarms, to 1 (default: 0.5)', parseScore)
+    .addOption(sensitivityOption())
     .option('--store-sound', 'keep clips from microphones too');
 }
 

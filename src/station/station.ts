@@ -1,11 +1,10 @@
 // Joins the parts of a station, and starts and stops them in order.
 import { EventEmitter } from 'node:events';
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Logger, pino } from 'pino';
 import { InputError } from '../core/errors.js';
 import { Fusion } from '../fusion/fusion.js';
-import { type FusionModel, loadFusionModel, SHIPPED_FUSION_MODEL } from '../fusion/model.js';
+import { Models } from '../pipeline/models.js';
 import { addressOf } from '../sources/live/address.js';
 import { originOf } from '../sources/live/origin.js';
 import { steadySeconds, wallSeconds } from './clock.js';
@@ -48,7 +47,12 @@ export async function startStation(site: SiteInput, options: StationOptions = {}
   const checked = checkSite(site);
   // A camera may come back, but a file that is not there is a slip of the hand.
   for (const { input, sensor } of checked.sources) await originOf(addressOf(input, sensor));
-  const station = new Station(checked, log, events.setMaxListeners(0));
+  const station = new Station(
+    checked,
+    await Models.open({ modelPath: checked.models }),
+    log,
+    events.setMaxListeners(0),
+  );
   try {
     const url = await station.start();
     return { url, events, status: station.status.bind(station), close: station.close.bind(station) };
@@ -63,7 +67,6 @@ class Station implements StationFace {
   readonly store: Store;
   readonly settings: StationFace['settings'];
   private readonly recorder: Recorder;
-  private fusionModel: Promise<FusionModel> | undefined;
   private sensing: Sensing | undefined;
   private hub: Hub | undefined;
   private node: NodeLink | undefined;
@@ -75,18 +78,14 @@ class Station implements StationFace {
 
   constructor(
     private readonly site: Site,
+    private readonly models: Models,
     readonly log: Logger,
     readonly events: EventEmitter<StationEvents>,
   ) {
     this.dataFolder = resolve(site.data);
     this.settings = { sensitivity: site.sensitivity, modelPath: site.models };
     this.store = Store.open(site.data, site.retention);
-    const model = (): Promise<FusionModel> => this.fusionModel!;
-    const newFusion = (): Fusion =>
-      new Fusion(
-        { sensitivity: site.sensitivity, fusion: existsSync(SHIPPED_FUSION_MODEL) ? 'default' : 'any-sensor' },
-        model,
-      ); // TEMPORARY
+    const newFusion = (): Fusion => new Fusion({ sensitivity: site.sensitivity }, () => models.fusion());
     this.recorder = new Recorder({ store: this.store, events, log, newFusion });
     this.warners = [this.store, this.recorder];
     this.stops.push(() => this.store.close());
@@ -109,12 +108,8 @@ class Station implements StationFace {
     const skipPictures = (name: string, seconds: number): void => this.sensing?.skipPictures(name, seconds);
     if (cueing) this.own(await cueing.startCueing(site.cueing, { events, status, log, skipPictures }));
     // Loaded now, so that the first alarm does not wait for it.
-    if (existsSync(SHIPPED_FUSION_MODEL)) {
-      // TEMPORARY
-      this.fusionModel = loadFusionModel();
-      const model = await this.fusionModel;
-      this.stops.push(() => model.release());
-    }
+    this.stops.push(() => this.models.release());
+    await this.models.fusion();
     await this.startWatching(media);
     this.stops.push(keepPruning(store, log));
     return server.url;

@@ -34,7 +34,7 @@ export function metricsRoute(api: Api, station: StationFace): void {
     const registers = [registry];
     const gauge = (name: string, help: string, ...labelNames: string[]): Gauge =>
       new Gauge({ name: `lapwing_${name}`, help, labelNames, registers });
-    const { sky, sources, warnings } = station.status();
+    const { sky, sources, warnings, skippedMessages = {} } = station.status();
     const { storedBytes, freeBytes } = station.store.usage();
 
     const skyGauge = gauge('sky', '1 for the present state', 'state');
@@ -45,6 +45,10 @@ export function metricsRoute(api: Api, station: StationFace): void {
     gauge('disk_free_bytes', 'On the disk of the data folder').set(freeBytes);
     new Counter({ name: 'lapwing_incidents_opened_total', help: 'Alarms raised', registers }).inc(openedCount);
     new Counter({ name: 'lapwing_incidents_ended_total', help: 'Late ones included', registers }).inc(endedCount);
+
+    const help = 'Messages from nodes that a hub could not use';
+    const skipped = new Counter({ name: 'lapwing_skipped_messages_total', help, labelNames: ['reason'], registers });
+    for (const [reason, count] of Object.entries<number>(skippedMessages)) skipped.inc({ reason }, count);
 
     const seeing = gauge('source_seeing', '1 while the source can vouch for a clear sky', 'source', 'sensor');
     const offset = gauge('source_clock_offset_seconds', "How far its node's clock is ahead", 'source', 'sensor');

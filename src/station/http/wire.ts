@@ -39,6 +39,7 @@ export const statusSchema = z.object({
     )
     .readonly(),
   warnings: texts,
+  skippedMessages: z.record(z.string(), z.number()).optional().describe('At a hub, by reason'),
   timeSeconds: z.number().describe("The station's clock"),
 });
 export type StatusReply = z.infer<typeof statusSchema>;

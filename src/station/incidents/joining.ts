@@ -35,19 +35,20 @@ export function joined(host: StationIncident, { incident, bearings: newBearings 
     endSeconds: Math.max(host.endSeconds, incident.endSeconds),
     witnesses: [...host.witnesses, ...incident.witnesses],
   });
-  const bearings = latestOf(host.bearings, newBearings);
-  const position = newBearings.length > 0 ? locate(bearings) : undefined;
+  const known = [...host.bearings, ...newBearings];
+  // Where they no longer cross, the last position stays, with its own time.
+  const position = newBearings.length > 0 ? locate(known) : undefined;
   const { state, isLate } = host;
   const score = Math.max(host.score, incident.score);
-  return { ...engine.current!, score, state, isLate, bearings, position: position ?? host.position };
+  return { ...engine.current!, score, state, isLate, bearings: latestOf(known), position: position ?? host.position };
 }
 
 /** A source that sees two drones at once keeps a bearing to each. */
-function latestOf(kept: readonly Bearing[], fresh: readonly Bearing[]): Bearing[] {
-  const timesOf = (bearings: readonly Bearing[]): Map<string, number> =>
-    new Map(bearings.map(({ source, timeSeconds }) => [source, timeSeconds]));
-  const [keptTimes, freshTimes] = [timesOf(kept), timesOf(fresh)];
-  const isReplaced = ({ source }: Bearing): boolean =>
-    (freshTimes.get(source) ?? -Infinity) > (keptTimes.get(source) ?? -Infinity);
-  return [...kept.filter((bearing) => !isReplaced(bearing)), ...fresh.filter(isReplaced)];
+function latestOf(bearings: readonly Bearing[]): Bearing[] {
+  const latestSeconds = new Map<string, number>();
+  for (const { source, timeSeconds } of bearings) {
+    latestSeconds.set(source, Math.max(timeSeconds, latestSeconds.get(source) ?? -Infinity));
+  }
+  const latest = bearings.filter(({ source, timeSeconds }) => timeSeconds === latestSeconds.get(source));
+  return [...new Map(latest.map((each) => [`${each.source} ${each.azimuthDegrees}`, each])).values()];
 }

@@ -7,8 +7,10 @@ import type { SensorReport } from '../types.js';
 export const PRE_ROLL_SECONDS = 5;
 /** An alarm comes some time after its track began, and the pre-roll lies before that. */
 const TRAIL_SECONDS = PRE_ROLL_SECONDS + 5;
+/** Locating needs more than the latest, to notice a source that senses two drones in turn. */
+const BEARING_SECONDS = 2;
 
-/** An incident as fusion has it so far, with the cues and bearings that are new since the last harvest. */
+/** An incident as fusion has it so far, with its recent bearings, and the cues that are new since the last harvest. */
 export interface Sighting {
   readonly incident: Incident;
   readonly cues: readonly Cue[];
@@ -18,7 +20,7 @@ export interface Sighting {
 export class Lookout {
   private ended: Incident[] = [];
   private trail: Cue[] = [];
-  private readonly bearings = new Map<string, readonly Bearing[]>();
+  private bearings: Bearing[] = [];
   private latestSeconds = -Infinity;
   private hasNews = false;
 
@@ -28,11 +30,11 @@ export class Lookout {
     return this.hasNews && this.fusion.current !== undefined;
   }
 
-  async take({ source, timeSeconds, evidence, cues, bearings }: SensorReport, node: string | undefined): Promise<void> {
+  async take({ timeSeconds, evidence, cues, bearings }: SensorReport, node: string | undefined): Promise<void> {
     this.latestSeconds = Math.max(this.latestSeconds, timeSeconds);
-    this.hasNews ||= evidence.length + cues.length > 0;
+    this.hasNews ||= evidence.length + cues.length + bearings.length > 0;
     for (const cue of cues) if (cue.box) this.trail.push(cue);
-    if (bearings.length > 0) this.bearings.set(source, bearings);
+    this.bearings.push(...bearings);
     this.note(await this.fusion.advance({ timeSeconds, evidence, cues, health: [], problem: undefined, node }));
   }
 
@@ -49,7 +51,7 @@ export class Lookout {
     );
     this.trail = this.trail.filter(({ timeSeconds }) => timeSeconds > this.latestSeconds - TRAIL_SECONDS);
     this.ended = [];
-    this.bearings.clear();
+    this.bearings = this.bearings.filter(({ timeSeconds }) => timeSeconds > this.latestSeconds - BEARING_SECONDS);
     this.hasNews = false;
     return sightings;
   }
@@ -70,6 +72,6 @@ export class Lookout {
     const belongs = (cue: Cue): boolean => sources.has(cue.source) && isDuring(cue);
     const cues = this.trail.filter(belongs);
     this.trail = this.trail.filter((cue) => !belongs(cue));
-    return { incident, cues, bearings: [...this.bearings.values()].flat().filter(isDuring) };
+    return { incident, cues, bearings: this.bearings.filter(isDuring) };
   }
 }

@@ -186,6 +186,8 @@ describe.skipIf(lacks('nats-server')).concurrent('a hub and its nodes', () => {
       sources: [{ clockOffsetSeconds: 3600 }],
       skippedMessages: { malformed: 7, oversized: 1, 'newer-version': 1, 'unlisted-node': 1 },
     });
+    const metrics = await (await fetch(`${hub.url}/metrics`)).text();
+    expect(metrics).toContain('lapwing_skipped_messages_total{reason="malformed"} 7');
     expect(logged).toContainEqual(expect.stringContaining('from north (newer-version): it is of version 2'));
   });
 
