@@ -1,12 +1,12 @@
 // Asks the attention network what the sensors of one place say together.
-import type { DroneEvidence, Present } from '../core/evidence.js';
+import type { Cue, DroneEvidence, Present } from '../core/evidence.js';
 import { barAt } from '../core/sensitivity.js';
 import type { FusionModel } from './model.js';
 import { CueMemory } from './tokens.js';
 
 export const LOOK_EVERY_SECONDS = 0.25;
-/** What a cue needs from the network to count as evidence. Lowering it lets birds in while a drone is heard. */
-const BACKED_SCORE = 0.9;
+/** What the network must give one cue, and a second. Lowering the second lets birds in while a drone is heard. */
+const BARS = { leading: 0.96, agreeing: 0.85 };
 
 export interface Corroborated {
   /** Cues that would not raise an alarm alone, and do with another sensor's. */
@@ -36,12 +36,15 @@ export class Corroboration {
     const { score, scoreOf } = await (await this.model()).judge(this.memory.tokensAt(timeSeconds));
     // An alarm that stands needs no backing, and must not draw in whatever else is in view.
     if (this.memory.isAlarmingAt(timeSeconds)) return { score, evidence: [] };
-    const bar = barAt(this.sensitivity, BACKED_SCORE);
+    const meets = ({ sensor }: Cue, bar: number): boolean => scoreOf(sensor) >= barAt(this.sensitivity, bar);
     // A fixture that passes for a drone would alarm with every passing engine.
-    const backed = this.memory
+    const agreeing = this.memory
       .suspectsAt(timeSeconds)
-      .filter(({ sensor, hasMoved }) => hasMoved !== false && scoreOf(sensor) >= bar);
-    const evidence = backed.map(({ scores, hasMoved: _, ...sensed }) => ({ ...sensed, score: scores.drone }));
-    return { score, evidence: backed.length > 1 ? evidence : [] };
+      .filter((cue) => cue.hasMoved !== false && meets(cue, BARS.agreeing));
+    const isBacked = agreeing.length > 1 && agreeing.some((cue) => meets(cue, BARS.leading));
+    return {
+      score,
+      evidence: isBacked ? agreeing.map(({ scores, ...sensed }) => ({ ...sensed, score: scores.drone })) : [],
+    };
   }
 }

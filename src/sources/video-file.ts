@@ -23,13 +23,15 @@ export function startPictures(
   input: MediaInput,
   path: string,
   mayBeInterlaced = true,
+  format?: string,
 ): ReturnType<MediaInput['start']> {
   const filters = FILTERS.filter((filter) => mayBeInterlaced || filter !== DEINTERLACE).join(',');
   const output = [
     ['-map', '0:V:0', '-vf', filters, '-c:v', 'rawvideo', '-threads', '1', '-enc_time_base', `1/${TICKS_PER_SECOND}`],
     ['-f', 'nut', '-write_index', '0', '-avioflags', 'direct'],
   ];
-  return input.start(['-max_pixels', `${MAX_PIXELS}`], output.flat(), (complaint) =>
+  const options = ['-max_pixels', `${MAX_PIXELS}`, ...(format ? ['-f', format] : [])];
+  return input.start(options, output.flat(), (complaint) =>
     complaint.includes('exceeds specified max pixel count') ? tooManyPixels(path) : undefined,
   );
 }
@@ -45,15 +47,17 @@ export class VideoFile implements PictureSource {
 
   constructor(
     private readonly path: string,
-    private readonly signal?: AbortSignal,
+    /** `format` is FFmpeg's name for it, where that is known. */
+    private readonly options: { readonly signal?: AbortSignal | undefined; readonly format?: string },
   ) {}
 
   private async *decode(): AsyncGenerator<Picture, void> {
-    this.signal?.throwIfAborted();
+    const { signal, format } = this.options;
+    signal?.throwIfAborted();
     const input = new MediaInput(this.path, 'video');
-    const { ffmpeg, described } = startPictures(input, this.path);
+    const { ffmpeg, described } = startPictures(input, this.path, true, format);
     const abort = (): Promise<void> => ffmpeg.stop();
-    this.signal?.addEventListener('abort', abort);
+    signal?.addEventListener('abort', abort);
     let last: Picture | undefined;
     try {
       const nut = new NutReader(new ByteReader(ffmpeg.child.stdout[Symbol.asyncIterator]()));
@@ -72,11 +76,11 @@ export class VideoFile implements PictureSource {
         yield last;
       }
     } catch (error) {
-      this.signal?.throwIfAborted();
+      signal?.throwIfAborted();
       if (!(error instanceof EndOfStream)) throw error;
       input.checkEnding(await ffmpeg.failure(), last?.timeSeconds);
     } finally {
-      this.signal?.removeEventListener('abort', abort);
+      signal?.removeEventListener('abort', abort);
       await ffmpeg.stop();
     }
   }

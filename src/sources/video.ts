@@ -122,7 +122,7 @@ async function openSource(
 ): Promise<PictureSource> {
   if (!(frameRateHz > 0 && Number.isFinite(frameRateHz))) throw new InputError('the frame rate must be above 0');
   if ((await inspect(path)) === 'file')
-    return isStill(path) ? new Stills([path], frameRateHz, sensor === 'thermal') : new VideoFile(path, signal);
+    return isStill(path) ? new Stills([path], frameRateHz, sensor === 'thermal') : new VideoFile(path, { signal });
   const stills = await listStills(path);
   if (stills.length === 0) throw new InputError(`${path}: the folder holds no recording`);
   return new Stills(stills, frameRateHz, sensor === 'thermal');

@@ -35,11 +35,12 @@ async function incidentsOf(things, settings = {}) {
 
 describe('two sensors that each only suspect a drone', () => {
   const [seen, heard] = [track(0.88), sound(0.85)];
+  const keen = { sensitivity: 0.9 };
 
-  it('raise an alarm together, and neither alone', async () => {
-    expect(await incidentsOf([seen, heard])).toMatchObject([{ sensors: ['thermal', 'audio'], tracks: [1] }]);
-    expect(await incidentsOf([seen])).toEqual([]);
-    expect(await incidentsOf([heard])).toEqual([]);
+  it('raise an alarm together at a high sensitivity, and neither alone', async () => {
+    expect(await incidentsOf([seen, heard], keen)).toMatchObject([{ sensors: ['thermal', 'audio'], tracks: [1] }]);
+    expect(await incidentsOf([seen], keen)).toEqual([]);
+    expect(await incidentsOf([heard], keen)).toEqual([]);
   });
 
   it.each([
@@ -47,7 +48,7 @@ describe('two sensors that each only suspect a drone', () => {
     ['from different nodes', [seen, { ...heard, node: 'far' }], {}],
     ['if the track has never moved', [{ ...seen, hasMoved: false }, heard], {}],
   ])('raise none %s', async (_, things, settings) => {
-    expect(await incidentsOf(things, settings)).toEqual([]);
+    expect(await incidentsOf(things, { ...keen, ...settings })).toEqual([]);
   });
 
   it('need less as the sensitivity rises', async () => {

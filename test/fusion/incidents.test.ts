@@ -58,7 +58,7 @@ const sensed = (timeSeconds, rest = {}) => ({
   ...rest,
 });
 
-it('extends a stored incident, and names each source', () => {
+test('extends a stored incident, and names each source', () => {
   const before = new IncidentEngine();
   before.advance(100, [sensed(100, { source: 'gate' })]);
   const after = new IncidentEngine();
@@ -75,7 +75,7 @@ it('extends a stored incident, and names each source', () => {
   ]);
 });
 
-it('keeps the longest witnesses of an incident that goes on and on', () => {
+test('keeps the longest witnesses of an incident that goes on and on', () => {
   const engine = new IncidentEngine();
   for (let second = 0; second < 1000; second++)
     engine.advance(second, [sensed(second), sensed(second, { track: second + 2 })]);

@@ -24,7 +24,7 @@ export function readClipTable(path: string): Map<string, ClipFacts> {
 }
 
 function rowsOf(path: string): string[][] {
-  const text = readText(path).toLowerCase();
+  const text = readText(path, 'csv').toLowerCase();
   // Spreadsheets choose the separator by country; the header row shows which it is.
   const delimiter = /[,;\t]/.exec(
     text.split(/[\r\n]/).find((line) => /\bclip\b/.test(line) && /\bsplit\b/.test(line)) ?? '',

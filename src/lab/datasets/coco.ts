@@ -3,6 +3,8 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import type { Box } from '../../core/box.js';
 import { InputError } from '../../core/errors.js';
+import { parseJson } from '../../core/json.js';
+import { listOf } from '../../sources/list-schema.js';
 import { type ClassNames, classOf } from './class-names.js';
 import { checked, findPath, foldersUnder, namesIn, numberField, readText } from './label-files.js';
 import { checkLabelledSize, picturesIn } from './pictures.js';
@@ -16,7 +18,7 @@ const id = z.union([z.string(), z.number()]).transform(String);
 const size = numberField.refine((pixels) => pixels > 0, 'the box has no area');
 const flag = z.union([z.boolean(), numberField]).nullish();
 const cocoSchema = z.object({
-  images: z.array(
+  images: listOf(
     z.object({
       id,
       file_name: z.string().min(1),
@@ -25,7 +27,7 @@ const cocoSchema = z.object({
       video_id: id.nullish(),
     }),
   ),
-  annotations: z.array(
+  annotations: listOf(
     z.object({
       image_id: id,
       category_id: id,
@@ -35,7 +37,7 @@ const cocoSchema = z.object({
       track_id: numberField.nullish(),
     }),
   ),
-  categories: z.array(z.object({ id, name: z.string() })).default([]),
+  categories: listOf(z.object({ id, name: z.string() })).default([]),
 });
 
 interface Picture {
@@ -54,12 +56,12 @@ export function findCocoFiles(root: string): string[] {
         .map((name) => join(folder, name)),
     )
     .filter(
-      (path) => /coco|annotations|instances/i.test(relative(root, path)) || readText(path).includes('"annotations"'),
+      (path) => /coco|annotations|instances/i.test(relative(root, path)) || readText(path, 'json').includes('"annotations"'),
     );
 }
 
 export async function readCoco(path: string, root: string, classes?: ClassNames): Promise<LabelledRecording[]> {
-  const { images, annotations, categories } = checked(cocoSchema, parseJson(path), path);
+  const { images, annotations, categories } = checked(cocoSchema, readJson(path), path);
   const bases = pictureFolders(path);
   const pictures = new Map<string, Picture>();
   for (const image of images) {
@@ -104,15 +106,11 @@ export async function readCoco(path: string, root: string, classes?: ClassNames)
   }));
 }
 
-function parseJson(path: string): unknown {
-  const text = readText(path);
+function readJson(path: string): unknown {
+  const text = readText(path, 'json');
   if (/^\s*\[/.test(text))
     throw new InputError(`${path}: is a list of results; labels need "images" and "annotations"`);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new InputError(`${path}: not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`);
-  }
+  return parseJson(text, path);
 }
 
 /** Where COCO itself, CVAT, Roboflow and FiftyOne keep the images. A split's own folder goes first, as names recur. */

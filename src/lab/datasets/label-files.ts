@@ -4,8 +4,13 @@ import { join, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
 import { type ZodType, z } from 'zod';
 import { InputError } from '../../core/errors.js';
+import { textOf, yamlTextOf } from '../../sources/text.js';
 
-export const MAX_TEXT_BYTES = 256 * 2 ** 20;
+/** By kind of file. Each is as much as its parser takes in a few seconds. */
+export const MOST_BYTES = { json: 256 * 2 ** 20, lines: 256 * 2 ** 20, xml: 4 * 2 ** 20, csv: 4 * 2 ** 20, yaml: 2 ** 18 };
+const MOST_LINES = 2_000_000;
+const MOST_LINE_LETTERS = 2 ** 20;
+const LINE_END = /\r\n?|\n/;
 
 export function isFolder(path: string): boolean {
   return explained(path, () => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false);
@@ -21,21 +26,20 @@ export function namesIn(folder: string): string[] {
 export function readBytes(path: string, maxBytes: number): Buffer {
   const stats = explained(path, () => statSync(path));
   if (!stats.isFile()) throw new InputError(`${path}: not a file`);
-  if (stats.size > maxBytes) throw new InputError(`${path}: larger than the limit of ${maxBytes / 2 ** 20} MiB`);
+  const limit = maxBytes < 2 ** 20 ? `${maxBytes / 2 ** 10} KiB` : `${maxBytes / 2 ** 20} MiB`;
+  if (stats.size > maxBytes) throw new InputError(`${path}: larger than the limit of ${limit}`);
   return explained(path, () => readFileSync(path));
 }
 
-export function readText(path: string): string {
-  const bytes = readBytes(path, MAX_TEXT_BYTES);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${path}: not UTF-8 text; save it as UTF-8`);
-  }
+export function readText(path: string, kind: keyof typeof MOST_BYTES): string {
+  return textOf(readBytes(path, MOST_BYTES[kind]), path);
 }
 
 export function readYaml(path: string): unknown {
-  const document = parseDocument(readText(path));
+  const text = yamlTextOf(readBytes(path, MOST_BYTES.yaml), path);
+  if (text.trim() === '') throw new InputError(`${path}: the file is empty`);
+  const document = parseDocument(text, { logLevel: 'error' });
+  if (document.errors[0]?.code === 'RESOURCE_EXHAUSTION') throw new InputError(`${path}: is nested too deeply`);
   try {
     if (document.errors.length > 0) throw document.errors[0];
     return document.toJS();
@@ -70,7 +74,10 @@ export function foldersUnder(folder: string, depth: number): string[] {
 
 /** A path as a label file gives it, which may have been written on Windows or on another machine. */
 export function findPath(given: string, bases: readonly string[]): string | undefined {
-  return bases.map((base) => resolve(base, given.replaceAll('\\', '/'))).find(existsSync);
+  const path = given.replaceAll('\\', '/');
+  // macOS stores an accent apart from its letter, and other systems take the two forms for different names.
+  const forms = [...new Set([path, path.normalize('NFC'), path.normalize('NFD')])];
+  return bases.flatMap((base) => forms.map((form) => resolve(base, form))).find(existsSync);
 }
 
 export interface Line {
@@ -81,10 +88,14 @@ export interface Line {
 
 /** Trimmed, without empty lines and `#` comments. */
 export function readLines(path: string): Line[] {
-  return readText(path)
-    .split(/\r\n?|\n/)
-    .map((text, index) => ({ text: text.trim(), where: `${path}, line ${index + 1}` }))
-    .filter(({ text }) => text !== '' && !text.startsWith('#'));
+  const texts = readText(path, 'lines').split(LINE_END, MOST_LINES + 2);
+  if (texts.at(-1) === '') texts.pop();
+  if (texts.length > MOST_LINES) throw new InputError(`${path}: has over ${MOST_LINES} lines`);
+  return texts.flatMap((written, index) => {
+    const [text, where] = [written.trim(), `${path}, line ${index + 1}`];
+    if (text.length > MOST_LINE_LETTERS) throw new InputError(`${where}: is over ${MOST_LINE_LETTERS} characters long`);
+    return text === '' || text.startsWith('#') ? [] : { text, where };
+  });
 }
 
 export function numberIn(line: Line, field: string): number {
@@ -93,10 +104,11 @@ export function numberIn(line: Line, field: string): number {
   throw new InputError(`${line.where}: ${JSON.stringify(field.slice(0, 40))} is not a number such as 12 or 0.5`);
 }
 
+const NO_NUMBER = 'expected a number such as 12 or 0.5';
 /** A number, or text that spells one. */
 export const numberField = z
-  .union([z.number(), z.string().trim().min(1).transform(Number)], 'expected a number')
-  .pipe(z.number());
+  .union([z.number(), z.string().trim().min(1).transform(Number)], NO_NUMBER)
+  .pipe(z.number(NO_NUMBER));
 
 /** Checks a parsed document, and names its first fault. */
 export function checked<T>(schema: ZodType<T>, document: unknown, path: string): T {

@@ -56,6 +56,7 @@ export async function readMotSequence(folder: string, root: string, classes?: Cl
   const name = place.join('/') || basename(resolve(folder));
   const rate = info?.get('framerate');
   const frameRateHz = rate && numberIn(rate, rate.text.replace(',', '.'));
+  if (rate && frameRateHz! <= 0) throw new InputError(`${rate.where}: frameRate must be above 0`);
   return { name, path, labels, ignored, frameRateHz, split: splitNamedBy(...place.slice(0, -1)) };
 }
 

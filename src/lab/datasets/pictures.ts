@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { inspect, listStills } from '../../sources/files.js';
 import type { Size } from '../../sources/picture.js';
+import { declaredSize } from '../../sources/stills.js';
 import { openVideo } from '../../sources/video.js';
 
 /** In the order in which `openVideo` plays them. */
@@ -25,11 +26,8 @@ export async function checkLabelledSize(
 
 /** As displayed, which is how labelling tools show it. */
 export async function pictureSize(path: string): Promise<Size> {
-  const { default: sharp } = await import('sharp');
-  const header = await sharp(path)
-    .metadata()
-    .catch(() => undefined);
-  if (header) return header.autoOrient;
+  const declared = await declaredSize(path);
+  if (declared) return declared;
   // Decoding is slower, but reads more formats and says what is wrong with the rest.
   const still = await openVideo(path);
   await still.close();

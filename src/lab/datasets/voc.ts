@@ -4,6 +4,7 @@ import { XMLParser } from 'fast-xml-parser';
 import { z } from 'zod';
 import type { Box } from '../../core/box.js';
 import { InputError } from '../../core/errors.js';
+import { listOf } from '../../sources/list-schema.js';
 import { type ClassNames, classOf } from './class-names.js';
 import { checked, findPath, foldersUnder, namesIn, numberField, readLines, readText } from './label-files.js';
 import { checkLabelledSize, picturesIn } from './pictures.js';
@@ -22,7 +23,7 @@ const corners = z
 const annotationSchema = z.object({
   filename: z.string().optional(),
   size: z.object({ width: side, height: side }).optional(),
-  object: z.array(z.object({ name: z.string(), difficult: z.string().optional(), bndbox: corners })).default([]),
+  object: listOf(z.object({ name: z.string(), difficult: z.string().optional(), bndbox: corners })).default([]),
 });
 
 const parser = new XMLParser({
@@ -49,9 +50,8 @@ export async function readVoc(root: string, classes?: ClassNames): Promise<Label
   const recordings: LabelledRecording[] = [];
   for (const file of files) {
     const key = keyOf(file, root);
-    const text = readText(file);
-    if (!pictures.has(key) && !/<annotation[\s>]/i.test(text)) continue;
-    const { filename, size = {}, object: objects } = checked(annotationSchema, parseAnnotation(text, file), file);
+    if (!pictures.has(key) && !/<annotation[\s>]/i.test(readText(file, 'lines'))) continue;
+    const { filename, size = {}, object: objects } = checked(annotationSchema, parseAnnotation(file), file);
     // Files are often renamed after labelling, so the name inside is the last resort.
     const path =
       pictures.get(key) ??
@@ -84,7 +84,7 @@ export async function readVoc(root: string, classes?: ClassNames): Promise<Label
 function keyOf(path: string, root: string): string {
   const { dir, name } = parse(relative(root, path));
   const own = dir.split(sep).filter((part) => !PICTURE_FOLDER.test(part) && !LABEL_FOLDER.test(part));
-  return join(...own, name);
+  return join(...own, name).normalize();
 }
 
 /** From `ImageSets/Main`. `trainval` stands for training where no finer list names the picture. */
@@ -100,7 +100,8 @@ function readImageSets(folders: readonly string[], root: string): Map<string, st
   return splits;
 }
 
-function parseAnnotation(text: string, path: string): unknown {
+function parseAnnotation(path: string): unknown {
+  const text = readText(path, 'xml');
   try {
     if (text.trim() === '') throw new Error('the file is empty');
     const { annotation } = parser.parse(text.trimStart(), true);

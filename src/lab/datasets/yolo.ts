@@ -50,7 +50,7 @@ export function findYoloSettings(folder: string): string | undefined {
   const files = namesIn(folder).filter((name) => /\.ya?ml$/i.test(name));
   const name =
     files.find((file) => /^data(set)?\./i.test(file)) ??
-    files.find((file) => /^names\s*:/m.test(readText(join(folder, file))));
+    files.find((file) => /^names\s*:/m.test(readText(join(folder, file), 'lines')));
   return name && join(folder, name);
 }
 
@@ -117,7 +117,7 @@ function labelFileOf(picture: string): string | undefined {
   const parts = dir.split(sep);
   const imagesAt = parts.findLastIndex((part) => part.toLowerCase() === 'images');
   const mirrors = imagesAt < 0 ? [] : ['labels', 'Labels'].map((labels) => parts.with(imagesAt, labels).join(sep));
-  return [...mirrors, dir].map((folder) => join(folder, `${name}.txt`)).find(existsSync);
+  return findPath(`${name}.txt`, [...mirrors, dir]) ?? findPath(`${name}.TXT`, [...mirrors, dir]);
 }
 
 async function readLayout(layout: Layout, classes: ClassNames | undefined): Promise<LabelledRecording[]> {

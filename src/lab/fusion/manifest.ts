@@ -24,7 +24,7 @@ const radioFile = file.extend({
 });
 const orPath = <Entry extends z.ZodType>(entry: Entry): z.ZodType<z.infer<Entry> | undefined> =>
   z.preprocess((given) => (typeof given === 'string' ? { file: given } : given), entry.optional());
-const label = z.union([z.string(), z.number()]).transform(String).optional();
+const label = z.union([z.string(), z.number()], 'expected a name').transform(String).nullish();
 
 const manifestSchema = z.strictObject({
   scenes: z

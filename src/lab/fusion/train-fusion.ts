@@ -51,7 +51,7 @@ const MOMENTS_FOR_A_TIMELINE = 4;
 /** One take in so many is kept for calibration. */
 const HELD_OUT_EVERY = 5;
 /** A site sees a thousand birds for each drone, so training sees more look-alikes than the recordings hold. */
-const LOOK_ALIKE_SHARE = 0.6;
+const LOOK_ALIKE_SHARE = 0.3;
 const UNCALIBRATED = { slope: 1, offset: 0 };
 
 /** Returns the bytes of an ONNX file. */

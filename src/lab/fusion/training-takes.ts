@@ -18,7 +18,7 @@ const SOUND_SECONDS = 5;
 const RADIO_SECONDS = 4;
 /** The encoders were trained on these very clips, and must be made to err as they do on new ones. */
 const HAZED_SHARE = 0.85;
-const CONFUSED_SHARE = 0.2;
+const CONFUSED_SHARE = 0.25;
 
 export async function trainingTakes(
   { clips, sounds }: Footage,
@@ -45,32 +45,32 @@ export async function trainingTakes(
       const isBusy = index % 5 === 0;
       return scripts.radio({ split: 'training', seed: seed * scenes + index, seconds: RADIO_SECONDS, snrDb, isBusy });
     });
-    const takes = [...(await tapeAll([...seen, ...heard, ...received], options)).values()];
-    return takes.map((take, index) => confused(take, new Random(seed, 3, index)));
+    return [...(await tapeAll([...seen, ...heard, ...received], options)).values()];
   } finally {
     await models.release();
   }
 }
 
 /**
- * Even through haze, a camera hardly ever takes a bird that it was trained on for a drone, and at a new site it does.
- * So in some takes, for a while, the likeliest other class gives most of its score to the drone.
+ * Even through haze, a camera hardly ever doubts what it was trained on, and at a new site it does. So in some takes a
+ * drone shares its score with the likeliest other class and raises no alarm, and in some a bird does so for a while.
  */
-export function confused(take: Take, random: Random): Take {
-  const isCamera = CAMERA_SENSORS.some((sensor) => sensor === take.sensor);
-  if (!isCamera || take.holdsDrone || !random.chance(CONFUSED_SHARE)) return take;
-  const fromSeconds = random.chance(0.5) ? 0 : random.uniform(0, take.endSeconds);
-  const [untilSeconds, share] = [fromSeconds + random.logUniform(0.5, 6), random.uniform(0.55, 0.9)];
-  const mistaken = (cue: Cue): Cue => {
-    const name = CAMERA_CLASSES.slice(1).reduce((a, b) => (cue.scores[b]! > cue.scores[a]! ? b : a));
-    const moved = share * random.uniform(0.9, 1.05) * cue.scores[name]!;
-    return { ...cue, scores: { ...cue.scores, drone: cue.scores.drone + moved, [name]: cue.scores[name]! - moved } };
+function confused(take: Take, random: Random): Take {
+  if (!CAMERA_SENSORS.some((sensor) => sensor === take.sensor) || !random.chance(CONFUSED_SHARE)) return take;
+  const fromSeconds = take.holdsDrone || random.chance(0.5) ? 0 : random.uniform(0, take.endSeconds);
+  const untilSeconds = take.holdsDrone ? Infinity : fromSeconds + random.logUniform(0.5, 6);
+  const droneShare = random.uniform(0.55, 0.9);
+  const doubted = ({ scores, ...cue }: Cue): Cue => {
+    const other = CAMERA_CLASSES.slice(1).reduce((a, b) => (scores[b]! > scores[a]! ? b : a));
+    const both = scores.drone + scores[other]!;
+    const drone = both * droneShare * random.uniform(0.9, 1.05);
+    return { ...cue, scores: { ...scores, drone, [other]: both - drone } };
   };
-  const isDuring = (seconds: number): boolean => seconds >= fromSeconds && seconds < untilSeconds;
-  return {
-    ...take,
-    steps: take.steps.map((step) => (isDuring(step.timeSeconds) ? { ...step, cues: step.cues.map(mistaken) } : step)),
-  };
+  const steps = take.steps.map((step) => {
+    const isDuring = step.timeSeconds >= fromSeconds && step.timeSeconds < untilSeconds;
+    return isDuring ? { ...step, cues: step.cues.map(doubted), evidence: [] } : step;
+  });
+  return { ...take, steps };
 }
 
 const KEPT_SENSOR_SHARE = 0.65;
@@ -99,7 +99,7 @@ export class TimelineDraws {
       const ordinary = lookAlikes.length > 0 && random.chance(lookAlikeShare) ? lookAlikes : others;
       const pool = isFlown && random.chance(CATCHING_SHARE) ? drones : ordinary;
       if (pool.length === 0 || !random.chance(KEPT_SENSOR_SHARE)) return [];
-      return { take: random.pick(pool), atSeconds: random.uniform(0, WIDEST_OFFSET_SECONDS) };
+      return { take: confused(random.pick(pool), random), atSeconds: random.uniform(0, WIDEST_OFFSET_SECONDS) };
     });
   }
 }
