@@ -6,6 +6,8 @@ import { labelOf } from './origin.js';
 import type { Supply } from './pace.js';
 import { TetheredFfmpeg } from './tether.js';
 
+/** A recording's last picture or sample is this near its stated length. */
+const ENDING_SECONDS = 1.5;
 const MOST_COMPLAINT_CHARACTERS = 8000;
 
 /** One run of FFmpeg on a live source. */
@@ -30,14 +32,16 @@ export class LiveInput extends MediaInput {
 
   /** It has an end, and comes as fast as it is read. */
   get isRecording(): boolean {
-    return this.origin.kind === 'file' || (this.origin.kind === 'http' && Boolean(this.durationSeconds));
+    return (
+      this.origin.kind === 'file' || (this.origin.kind === 'http' && (this.durationSeconds ?? 0) > 2 * ENDING_SECONDS)
+    );
   }
 
   get supply(): Supply {
-    if (this.isRecording) return 'recording';
-    return this.origin.kind === 'rtsp' || this.origin.kind === 'http' || this.origin.kind === 'device'
-      ? 'stream'
-      : 'pipe';
+    const { kind } = this.origin;
+    if (kind === 'file') return 'recording';
+    // A live stream in fragments may state a length too.
+    return kind === 'pipe' || kind === 'stdin' || this.isRecording ? 'pipe' : 'stream';
   }
 
   /** Only a recording can end well. */
@@ -46,7 +50,7 @@ export class LiveInput extends MediaInput {
     if (origin.kind === 'file') super.checkEnding(failure, readSeconds);
     else if (readSeconds === undefined) {
       throw new InputError(`${labelOf(origin)}: ${causeOf(origin, wanted, complaints, failure)}`);
-    } else if (!this.isRecording || readSeconds < this.durationSeconds! - 2) {
+    } else if (!this.isRecording || Math.abs(readSeconds - this.durationSeconds!) > ENDING_SECONDS) {
       throw new InputError(`${labelOf(origin)}: the stream broke off`);
     }
   }

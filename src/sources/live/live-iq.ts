@@ -1,11 +1,12 @@
 // A live radio's samples: from rtl_tcp or a pipe through a pump, or from a recording at its real speed.
+import { stat } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import { InputError } from '../../core/errors.js';
 import type { IqChunk } from '../../core/iq.js';
 import { openIq } from '../iq/open.js';
-import { type SampleType, sampleBytes, sampleTypeNamed } from '../iq/sample-types.js';
+import { sampleBytes, sampleTypeNamed } from '../iq/sample-types.js';
 import { CHUNK_SAMPLES, requireRate } from '../iq/source.js';
-import { chunksOfStream } from '../iq/stored-samples.js';
+import { chunksOfFile, chunksOfStream, type StoredSamples } from '../iq/stored-samples.js';
 import { labelOf, type Origin } from './origin.js';
 import { LATE_SECONDS, type Pace } from './pace.js';
 import type { PumpMessage, PumpOrder } from './pump.js';
@@ -16,7 +17,7 @@ export interface RadioWishes {
   readonly frequencyHz?: number | undefined;
   readonly gainDb?: number | undefined;
   readonly loop?: boolean | undefined;
-  /** Of an array. A pipe carries them sample by sample in turn. */
+  /** Of an array. A pipe or a headerless file carries them sample by sample in turn. */
   readonly channelCount: number;
 }
 
@@ -46,14 +47,16 @@ export class LiveIq {
   private async *played(path: string): AsyncGenerator<IqChunk, void> {
     const { rfFormat: format, rateHz, frequencyHz: centreHz, loop, channelCount } = this.wishes;
     const recording = await openIq(path, { format, rateHz, centreHz });
-    if (recording.channels < channelCount) {
+    const isHeaderless = recording.kind === 'headerless I/Q';
+    const stored = isHeaderless ? this.headerless((await stat(path)).size) : undefined;
+    if (!stored && recording.channels < channelCount) {
       throw new InputError(`${path}: has ${recording.channels} of the ${channelCount} channels that its antennas need`);
     }
     this.pace.supply = 'recording';
     let [endSeconds, isAdmitted, wasAdmitted] = [0, true, true];
     do {
       const startSeconds = endSeconds;
-      for await (const chunk of recording) {
+      for await (const chunk of stored ? chunksOfFile(path, stored) : recording) {
         this.signal.throwIfAborted();
         const timeSeconds = startSeconds + chunk.timeSeconds;
         if (chunk.channel === 0) {
@@ -62,42 +65,29 @@ export class LiveIq {
         }
         if (isAdmitted) yield { ...chunk, timeSeconds, continues: chunk.continues && wasAdmitted };
       }
-    } while (loop);
+    } while (loop && endSeconds > 0);
   }
 
   private async *pumped(): AsyncGenerator<IqChunk, void> {
-    const { origin, wishes } = this;
-    const [name, isRtlTcp] = [labelOf(origin), origin.kind === 'rtl_tcp'];
-    const format = isRtlTcp ? 'cu8' : wishes.rfFormat;
-    if (format === undefined)
-      throw new InputError(`${name}: give its sample type with --rf-format or rfFormat, such as ci8`);
-    if (isRtlTcp && wishes.channelCount > 1)
-      throw new InputError(`${name}: rtl_tcp has one channel, and an array needs more`);
-    const type = sampleTypeNamed(format, name);
-    const rateHz = requireRate(name, wishes.rateHz ?? (isRtlTcp ? RTL_TCP_RATE_HZ : undefined));
-    const capture = {
-      startByte: 0,
-      byteCount: Infinity,
-      timeSeconds: 0,
-      centreHz: wishes.frequencyHz,
-      continues: false,
-    };
-    const stored = {
-      name,
-      type,
-      typeOrigin: 'the sample type',
-      channels: wishes.channelCount,
-      rateHz,
-      captures: [capture],
-    };
+    const stored = this.headerless(Infinity);
     const place = { timeSeconds: 0, continues: false };
     // A block makes one chunk for each channel, so `place` is always that of the chunk in hand.
-    for await (const chunk of chunksOfStream(this.blocks(type, rateHz, place), stored)) yield { ...chunk, ...place };
+    for await (const chunk of chunksOfStream(this.blocks(stored, place), stored)) yield { ...chunk, ...place };
+  }
+
+  private headerless(byteCount: number): StoredSamples {
+    const { rfFormat, frequencyHz: centreHz, channelCount: channels } = this.wishes;
+    const [name, isRtlTcp] = [labelOf(this.origin), this.origin.kind === 'rtl_tcp'];
+    const format = isRtlTcp ? 'cu8' : rfFormat;
+    if (!format) throw new InputError(`${name}: give its sample type with --rf-format or rfFormat, such as ci8`);
+    if (isRtlTcp && channels > 1) throw new InputError(`${name}: rtl_tcp has one channel, and an array needs more`);
+    const rateHz = requireRate(name, this.wishes.rateHz ?? (isRtlTcp ? RTL_TCP_RATE_HZ : undefined));
+    const captures = [{ startByte: 0, byteCount, timeSeconds: 0, centreHz, continues: false }];
+    return { name, type: sampleTypeNamed(format, name), typeOrigin: 'the sample type', channels, rateHz, captures };
   }
 
   private async *blocks(
-    type: SampleType,
-    rateHz: number,
+    { type, rateHz }: StoredSamples,
     place: { timeSeconds: number; continues: boolean },
   ): AsyncGenerator<Uint8Array, never> {
     const { origin, wishes, pace, signal } = this;

@@ -17,5 +17,6 @@ export async function* liveSound(
   for await (const chunk of decodeSound(input, labelOf(origin), { rateHz, signal }, CHUNK_SECONDS)) {
     pace.supply = input.supply;
     yield { ...chunk, isAdmitted: await pace.admit(chunk.timeSeconds + chunk.samples.length / rateHz) };
+    pace.ask();
   }
 }

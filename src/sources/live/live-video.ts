@@ -31,8 +31,8 @@ const COPY = ['-c:v', 'copy', '-bsf:v', 'setts=pts=if(lt(PTS\\,-9e18)\\,DTS\\,PT
 const CHEAP_CODECS = { thermal: ['-c:v', 'ffvhuff'], visible: ['-c:v', 'mjpeg', '-q:v', '3'] };
 
 export class LiveVideo {
-  /** In Matroska. It is complete once the frames have ended. */
-  readonly tape = new Tape();
+  /** In Matroska. It and the next are known once the first frame has come. */
+  tape = new Tape();
   /** Whether every browser plays what is on the tape. */
   isTapePlayable = false;
 
@@ -72,9 +72,10 @@ export class LiveVideo {
     const ffmpeg = input.ffmpeg!;
     const abort = (): Promise<void> => ffmpeg.stop();
     signal.addEventListener('abort', abort);
-    this.tape.header = new Uint8Array();
+    this.tape = new Tape();
+    // The frames' ending says why the tape ended.
+    const taping = tapeMatroska(ffmpeg.secondOutput, this.tape).catch(() => {});
     const better = (): Approach | undefined => (canRetry ? improved(approach, input) : undefined);
-    let taping: Promise<void> | undefined;
     let readSeconds: number | undefined;
     try {
       const nut = new NutReader(new ByteReader(ffmpeg.child.stdout[Symbol.asyncIterator]()));
@@ -82,14 +83,13 @@ export class LiveVideo {
       if (stream.width * stream.height > MAX_PIXELS) throw tooManyPixels(label);
       await described;
       if (better()) return better();
-      // The frames' ending says why the tape ended.
-      taping = tapeMatroska(ffmpeg.secondOutput, this.tape).catch(() => {});
       this.isTapePlayable =
         !approach.encodesTape && /^h264\b.*, yuvj?420p[(,]/.test(input.takenVideo) && !isInterlaced(input);
       pace.supply = input.supply;
       const raw = new RawFrame(stream, codingOf(input.sentStream));
       const toFrame = this.converter(raw, stream);
       for (let index = 0; ; index++) {
+        pace.ask();
         const timeSeconds = await nut.readFrame(raw.bytes);
         readSeconds = timeSeconds - ORIGIN_SECONDS;
         if (await pace.admit(timeSeconds)) yield toFrame(index, timeSeconds);
@@ -97,7 +97,6 @@ export class LiveVideo {
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof EndOfStream)) throw error;
-      if (!taping) ffmpeg.secondOutput.resume();
       const failure = await ffmpeg.failure();
       await taping;
       if (readSeconds === undefined && better()) return better();

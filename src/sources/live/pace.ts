@@ -16,6 +16,10 @@ export function realClock(signal: AbortSignal): Clock {
 }
 
 export const LATE_SECONDS = { frames: 0.5, samples: 0.75 };
+/** Cameras that start together cost more at first than later, and catch up by themselves. */
+const GRACE = { seconds: 8, lateSeconds: 1.5 };
+/** What comes in a burst after a wait is late through no fault of ours, and gets a while to be worked through. */
+const BURST = { waitSeconds: 0.25, seconds: 1 };
 /** Samples are dropped in one run, since each break costs their detector more than its length. */
 const CAUGHT_UP_SECONDS = 0.15;
 /** However late they are, some frames are looked at. */
@@ -45,6 +49,9 @@ export class Pace {
   isOverloaded = false;
   /** The real clock less the stream's, for what arrives with no delay. */
   private offset = 0;
+  private firstSeconds: number | undefined;
+  private askedSeconds: number | undefined;
+  private burst = { lag: 0, endSeconds: 0 };
   private headStartUsed = 0;
   /** Delay that has been put down to the stream's clock, though it may be a backlog out of sight. */
   private excused = 0;
@@ -63,6 +70,11 @@ export class Pace {
     return this.clock.seconds() - this.offset - streamSeconds;
   }
 
+  /** For a reader to call as it starts to wait for more. */
+  ask(): void {
+    this.askedSeconds = this.clock.seconds();
+  }
+
   /** Whether to use what is complete at this time of the stream. A source that knows its backlog says so. */
   async admit(streamSeconds: number, backlogSeconds?: number): Promise<boolean> {
     const isWarmingUp = this.readCount < WARM_UP_COUNT;
@@ -71,6 +83,10 @@ export class Pace {
     if (backlogSeconds === undefined) await this.waitFor(streamSeconds);
     else this.offset += this.ageOf(streamSeconds) - backlogSeconds;
     const [lag, now] = [this.ageOf(streamSeconds), this.clock.seconds()];
+    this.firstSeconds ??= now;
+    if (now - (this.askedSeconds ?? now) > BURST.waitSeconds) {
+      this.burst = { lag: Math.min(lag + BURST.waitSeconds, MOST_BEHIND_SECONDS), endSeconds: now + BURST.seconds };
+    }
     const isTaken = this.takes(lag, now);
     if (isTaken) this.restingSeconds = undefined;
     else this.droppedCount++;
@@ -90,10 +106,16 @@ export class Pace {
     if (early > allowed) await this.clock.sleep(early - allowed);
   }
 
+  private lateSeconds(now: number): number {
+    const hasGrace = this.unit === 'frames' && now - this.firstSeconds! < GRACE.seconds;
+    return hasGrace ? GRACE.lateSeconds : LATE_SECONDS[this.unit];
+  }
+
   private takes(lag: number, now: number): boolean {
     this.restingSeconds ??= now;
-    if (this.unit === 'frames') return lag < LATE_SECONDS.frames || now - this.restingSeconds >= LATE_FRAME_SECONDS;
-    this.isDropping = lag > (this.isDropping ? CAUGHT_UP_SECONDS : LATE_SECONDS.samples);
+    if (now < this.burst.endSeconds && lag < this.burst.lag) return true;
+    if (this.unit === 'frames') return lag < this.lateSeconds(now) || now - this.restingSeconds >= LATE_FRAME_SECONDS;
+    this.isDropping = lag > (this.isDropping ? CAUGHT_UP_SECONDS : this.lateSeconds(now));
     return !this.isDropping;
   }
 
@@ -119,7 +141,7 @@ export class Pace {
       if (this.supply === 'pipe') this.headStartUsed = Math.max(0, this.headStartUsed - 2 * DRIFT);
     }
     const isCatchingUp = last.leastLag < earlier.leastLag - STEADY_SECONDS;
-    if (Math.min(earlier.leastLag, last.leastLag, lag) < LATE_SECONDS[this.unit] || isCatchingUp) return;
+    if (Math.min(earlier.leastLag, last.leastLag, lag) < this.lateSeconds(now) || isCatchingUp) return;
     const isFarBehind = this.excused + last.leastLag > MOST_BEHIND_SECONDS;
     if (isFarBehind && this.supply === 'stream') {
       throw new InputError(

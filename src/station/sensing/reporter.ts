@@ -13,6 +13,8 @@ export interface Picture {
 }
 
 const FORGET_SECONDS = 60;
+/** More than this is no trimming: the system's clock has been set. */
+const MOST_TRIM_SECONDS = 2;
 
 /** Serves one connection. */
 export class Reporter {
@@ -67,7 +69,9 @@ export class Reporter {
     const { track, sinceSeconds, timeSeconds } = sensed;
     const moved = { ...sensed, source: this.source.name, timeSeconds: timeSeconds + shiftSeconds };
     if (track === undefined) {
-      const unixSeconds = this.starts.get(sinceSeconds)?.unixSeconds ?? sinceSeconds + shiftSeconds;
+      const fresh = sinceSeconds + shiftSeconds;
+      const known = this.starts.get(sinceSeconds)?.unixSeconds ?? fresh;
+      const unixSeconds = Math.abs(known - fresh) > MOST_TRIM_SECONDS ? fresh : known;
       this.starts.set(sinceSeconds, { unixSeconds, heardSeconds: timeSeconds });
       return { ...moved, sinceSeconds: Math.min(unixSeconds, moved.timeSeconds) };
     }

@@ -36,6 +36,8 @@ interface Source {
 const TICK_SECONDS = 0.1;
 /** If this thread was held up, its sources' news is still waiting, and their silence proves nothing. */
 const LONGEST_TICK_SECONDS = 0.5;
+/** Sources start in waves: two dozen at once would keep the first from being read. A scene's files start together. */
+const WAVE = { count: 4, seconds: 0.5 };
 const INPUTS = { thermal: 'pictures', visible: 'pictures', audio: 'sound', rf: 'samples' } as const;
 
 export class Sensing extends EventEmitter<{ report: [SensorReport]; state: [SourceState] }> {
@@ -77,7 +79,9 @@ export class Sensing extends EventEmitter<{ report: [SensorReport]; state: [Sour
       await sensing.close();
       throw error;
     }
-    for (const { supervisor } of sensing.sources.values()) supervisor.open();
+    for (const [place, { supervisor }] of [...sensing.sources.values()].entries()) {
+      supervisor.start(Math.floor(place / WAVE.count) * WAVE.seconds);
+    }
     return sensing;
   }
 

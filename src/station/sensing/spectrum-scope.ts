@@ -3,6 +3,7 @@ import type { Cue } from '../../core/evidence.js';
 import { quantile } from '../../core/numbers.js';
 import { complexFft } from '../../dsp/fft.js';
 import { HEAT } from '../../outputs/palette.js';
+import { levelImage } from '../../outputs/report/level-picture.js';
 import type { SensorReport } from '../types.js';
 import type { Connection } from './connection.js';
 import type { Replies } from './messages.js';
@@ -93,7 +94,6 @@ export class SpectrumScope {
   private async snapshot(): Promise<Replies['snapshot']> {
     const rows = this.rows.filter(({ unixSeconds }) => Date.now() / 1000 - unixSeconds < KEPT_ROWS * ROW_SECONDS);
     if (rows.length === 0) return undefined;
-    const { levelImage } = await import('../../outputs/report/level-picture.js');
     const isSound = this.kind === 'sound';
     const levels = Float32Array.from({ length: rows.length * BIN_COUNT }, (_, at) =>
       isSound

@@ -58,6 +58,7 @@ export class Supervisor {
   private retryInSeconds = Infinity;
   private retrySeconds: number;
   private recoverySeconds = 0;
+  private openCount = 0;
   private lastTrack = 0;
 
   constructor(
@@ -71,7 +72,13 @@ export class Supervisor {
     return this.current;
   }
 
-  open(): void {
+  start(delaySeconds: number): void {
+    this.retryInSeconds = delaySeconds;
+    if (delaySeconds === 0) this.open();
+  }
+
+  private open(): void {
+    this.current = { ...this.current, restartCount: this.openCount++ };
     this.link = { pulse: undefined, silentSeconds: 0, wellSeconds: 0, isDropped: false };
     this.source.open(this.lastTrack);
   }
@@ -80,9 +87,7 @@ export class Supervisor {
     const { link, timing, source } = this;
     if (!link) {
       this.retryInSeconds -= seconds;
-      if (this.retryInSeconds > 0) return;
-      this.current = { ...this.current, restartCount: this.current.restartCount + 1 };
-      this.open();
+      if (this.retryInSeconds <= 0) this.open();
       return;
     }
     const hasBegun = Boolean(link.pulse?.readCount);

@@ -3,6 +3,7 @@ import { type Box, boxAround, centreOf } from '../../core/box.js';
 import { FAINTEST_CUE } from '../../core/evidence.js';
 import { copyOf, type Frame } from '../../core/frame.js';
 import { DisplayRange, type Picture, robustRange } from '../../outputs/annotation/display-range.js';
+import { imageOf } from '../../outputs/annotation/picture-image.js';
 import { PALETTE } from '../../outputs/palette.js';
 import type { SensorReport } from '../types.js';
 import type { Connection } from './connection.js';
@@ -16,9 +17,6 @@ const BUSY = { lagSeconds: 0.2, viewSeconds: 1 };
 const KEEP_SECONDS = [1, 0.5, 0.25] as const;
 const STALE_SECONDS = 10;
 const SMALLEST_OUTLINE = 9;
-
-const loadImaging = (): Promise<typeof import('../../outputs/annotation/picture-image.js')> =>
-  import('../../outputs/annotation/picture-image.js');
 
 export class Viewfinder {
   private readonly display = new DisplayRange();
@@ -53,16 +51,19 @@ export class Viewfinder {
     const timeSeconds = connection.unixOf(frame.timeSeconds);
     const tracks = cues.map((cue) => ({ ...cue, isAlarming: evidence.some(({ track }) => track === cue.track) }));
     const picture = shrunk(this.display.apply(frame), Math.ceil(width / WIDEST_VIEW));
-    void loadImaging()
-      .then(({ imageOf }) => imageOf(picture).jpeg({ quality: 80, optimiseCoding: false }).toBuffer())
+    void imageOf(picture)
+      .jpeg({ quality: 80, optimiseCoding: false })
+      .toBuffer()
       .then((jpeg) => connection.show({ kind: 'picture', timeSeconds, jpeg, width, height, tracks }))
+      // A view that fails must not end the thread's detectors.
+      .catch(() => {})
       .finally(() => (this.isEncoding = false));
   }
 
   async snapshot(): Promise<Replies['snapshot']> {
     if (!this.kept || Date.now() / 1000 - this.kept.unixSeconds > STALE_SECONDS) return undefined;
     const { frame, boxes, unixSeconds } = this.kept;
-    const image = (await loadImaging()).imageOf(new DisplayRange().apply(frame)).toColourspace('srgb');
+    const image = imageOf(new DisplayRange().apply(frame)).toColourspace('srgb');
     const outlined = image.composite([{ input: Buffer.from(outlines(frame, boxes)) }]);
     return {
       jpeg: await outlined.jpeg({ quality: 90, chromaSubsampling: '4:4:4' }).toBuffer(),

@@ -17,6 +17,7 @@ async function run({
   const taken = [];
   for (let index = 0; index < 30 * seconds; index++) {
     const made = index / 30;
+    pace.ask();
     clock.now = Math.max(clock.now, 100 + arrivalOf(made));
     if (!(await pace.admit(stampOf(made)))) continue;
     const delay = clock.now - 100 - made;
@@ -41,10 +42,10 @@ it.each([1.001, 0.999])('follows a clock that runs at %d of real time for an hou
 });
 
 it('thins frames under overload, counts them, and never falls behind', async () => {
-  const { pace, taken, worst } = await run({ seconds: 600, costOf: () => 0.1 });
+  const { pace, taken } = await run({ seconds: 600, costOf: () => 0.1 });
   expect(pace.droppedCount + taken.length).toBe(pace.readCount);
   expect(taken.length / 600).toBeCloseTo(10, 0);
-  expect(worst('delay')).toBeLessThan(0.8);
+  expect(taken.filter(({ made, delay }) => delay > (made < 8 ? 1.7 : 0.7))).toEqual([]);
   expect(pace.isOverloaded).toBe(false);
 });
 
@@ -74,6 +75,11 @@ it.each([
   const later = taken.filter(({ made }) => made >= 15);
   expect(later).toHaveLength(15 * 30);
   expect(Math.abs(later.at(-1).ageError) + later.at(-1).delay).toBeLessThan(0.1);
+});
+
+it.each(['frames', 'samples'])('drops no %s that come in bursts of 2 s', async (unit) => {
+  const { pace } = await run({ seconds: 60, unit, arrivalOf: (made) => 2 * Math.ceil(made / 2) });
+  expect(pace.droppedCount).toBe(0);
 });
 
 it('gives up a stream whose decoder cannot keep up', async () => {

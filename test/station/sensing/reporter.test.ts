@@ -54,6 +54,7 @@ it("keeps an emitter's start as the clock is trimmed", () => {
     (time) => reporter.reportOf(stepAt(time, 0, { track: undefined }), 1000 + time / 1e3).evidence[0].sinceSeconds,
   );
   expect(new Set(starts)).toEqual(new Set([1000.001]));
+  expect(reporter.reportOf(stepAt(151, 0, { track: undefined }), 4600).evidence[0].sinceSeconds).toBe(4600);
 });
 
 it.each([

@@ -142,20 +142,20 @@ describe.concurrent('live sources', () => {
   );
 
   it('rtl_tcp is tuned, shows a tone where it is, hears a control link, and is dialled again', async (context) => {
-    const samples = onTheAir('lora-control', 0.5, 868e6, 1e6);
+    const samples = onTheAir('lora-control', 0.5, 868e6, 2.4e6);
     for (let sample = 0; sample < samples.length / 2; sample++) {
-      samples[2 * sample] += 0.3 * Math.cos(0.75 * Math.PI * sample);
-      samples[2 * sample + 1] += 0.3 * Math.sin(0.75 * Math.PI * sample);
+      samples[2 * sample] += 0.3 * Math.cos(-0.75 * Math.PI * sample);
+      samples[2 * sample + 1] += 0.3 * Math.sin(-0.75 * Math.PI * sample);
     }
     const server = await serveRtlTcp(unsigned(inEightBits(samples)));
     context.onTestFinished(server.close);
     const { sensing, state, changes, seeing, evidenceOf } = await sense(context, [
-      { name: 'rf', sensor: 'rf', input: server.url, rateHz: 1e6, frequencyHz: 868e6, gainDb: 29.7 },
+      { name: 'rf', sensor: 'rf', input: server.url, frequencyHz: 868e6, gainDb: 29.7 },
     ]);
     const { levelsDb, lowHz, highHz } = await new Promise((seen) => sensing.watch('rf', seen));
-    expect(lowHz + ((highHz - lowHz) * levelsDb.indexOf(Math.max(...levelsDb))) / levelsDb.length).toBe(868.375e6);
+    expect(lowHz + ((highHz - lowHz) * levelsDb.indexOf(Math.max(...levelsDb))) / levelsDb.length).toBe(867.1e6);
     expect(server.commands).toEqual([
-      [2, 1e6],
+      [2, 2.4e6],
       [1, 868e6],
       [3, 1],
       [4, 297],

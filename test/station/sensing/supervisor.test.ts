@@ -16,7 +16,7 @@ function supervise(seconds, behaviour, canReconnect = true) {
   };
   const changed = () => changes.push([supervisor.standing.status, time]);
   const supervisor = new Supervisor({ canReconnect, input: 'pictures', open, drop: close, changed }, TIMING);
-  supervisor.open();
+  supervisor.start(0);
   for (; time < seconds; time += 0.125) {
     const doing = behaviour(time);
     if (link && doing === 'refusing') close('refused');
