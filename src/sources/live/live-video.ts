@@ -26,8 +26,8 @@ interface Approach extends MediaWishes {
 /** Keeps both outputs' times above 0, so that FFmpeg shifts neither. */
 const ORIGIN_SECONDS = 10;
 const UNTIMED_CONTAINERS = /^(mpjpeg|mjpeg|\w+_pipe|h264|hevc|m4v)$/;
-/** Matroska refuses a packet with no time, and an RTSP stream's first may have none. */
-const COPY = ['-c:v', 'copy', '-bsf:v', 'setts=pts=if(lt(PTS\\,-9e18)\\,DTS\\,PTS):dts=DTS'];
+/** Matroska refuses a packet with no time, and an RTSP stream's first may have none. This stops at a loop's end. */
+const FILL_TIMES = ['-bsf:v', 'setts=pts=if(lt(PTS\\,-9e18)\\,DTS\\,PTS):dts=DTS'];
 const CHEAP_CODECS = { thermal: ['-c:v', 'ffvhuff'], visible: ['-c:v', 'mjpeg', '-q:v', '3'] };
 
 export class LiveVideo {
@@ -108,8 +108,9 @@ export class LiveVideo {
     }
   }
 
-  private tapeArguments({ encodesTape }: Approach): string[] {
-    const codec = encodesTape ? [...CHEAP_CODECS[this.sensor], '-threads', '1', '-enc_time_base', '1/1000'] : COPY;
+  private tapeArguments({ encodesTape, loop }: Approach): string[] {
+    const copy = ['-c:v', 'copy', ...(loop && this.origin.kind === 'file' ? [] : FILL_TIMES)];
+    const codec = encodesTape ? [...CHEAP_CODECS[this.sensor], '-threads', '1', '-enc_time_base', '1/1000'] : copy;
     const container = ['-f', 'matroska', '-live', '1', '-write_crc32', '0', '-cluster_time_limit', '250'];
     return [
       '-map',

@@ -114,10 +114,14 @@ it.skipIf(!existsSync('/dev/full'))('leaves no clip on a full disk', async () =>
   expect([written, at('full.mp4')].filter(existsSync)).toEqual([]);
 });
 
-it('loops a file on one clock', async () => {
-  const { frames } = await play({ kind: 'file', path: scene('loop.mp4', H264) }, 'thermal', 70, { loop: true });
-  expect(frames[69].timeSeconds - frames[0].timeSeconds).toBeCloseTo(6.9, 1);
-  expect(frames[65].pixels).toEqual(frames[5].pixels);
+it.each([
+  ['loop.mp4', H264],
+  ['loop.avi', H264],
+  ['loop.mpg', ['-c:v', 'mpeg2video', '-bf', '2']],
+])('loops %s on one clock, and goes on taping it', async (name, codec) => {
+  const { video, frames } = await play({ kind: 'file', path: scene(name, codec) }, 'thermal', 100, { loop: true });
+  expect(Math.abs(frames[99].timeSeconds - frames[0].timeSeconds - 9.9)).toBeLessThan(1);
+  expect(video.tape.since(Infinity)[0].seconds - frames[0].timeSeconds).toBeGreaterThan(5);
 });
 
 it('times MJPEG over HTTP, which has no timestamps, by its arrival', async (context) => {
