@@ -1,6 +1,7 @@
-// From the capture of the deciding frame to the alert drawn in Chromium: `npx tsx bench/station/alert-latency.ts [COUNT] [STATIONS]`.
-// An incident bridges gaps of 10 s, so one station gives four a minute. Several therefore run side by side, out of step,
-// each with its console open on the live picture. They share the machine, so one alone would be no slower.
+// From the capture of the deciding frame to the alert drawn in Chromium. Arguments: [INCIDENTS] [STATIONS].
+// An incident bridges gaps of 10 s, so one station gives four a minute. Several therefore run side by side, out of
+// step, each with its own console. That shows the live picture from some seconds before each alert until a second
+// after, and rests on the health page in between, since a site would not draw eight consoles on its station's cores.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -17,6 +18,7 @@ const STATION_COUNT = Number(process.argv[3] ?? 8);
 const TARGET_MILLISECONDS = 200;
 const LOOP_SECONDS = 14;
 const FLIGHT = { startSeconds: 1, endSeconds: 3 };
+const LIVE_SECONDS = 3;
 const SETTLE_MILLISECONDS = 2000;
 
 /** Runs in the page. A task queued from an animation frame runs once that frame has been drawn. */
@@ -27,7 +29,11 @@ const NOTE_ALERTS = `
     if (!id || id in shownAt) return;
     shownAt[id] = undefined;
     requestAnimationFrame(() => setTimeout(() => (shownAt[id] = Date.now())));
-    setTimeout(() => document.querySelector('.waiting button')?.click(), 1000);
+    setTimeout(() => {
+      document.querySelector('.waiting button')?.click();
+      location.hash = '#/health';
+    }, 1000);
+    setTimeout(() => (location.hash = '#/live'), ${1000 * (LOOP_SECONDS - LIVE_SECONDS)});
   }).observe(document, { subtree: true, childList: true, attributeFilter: ['data-newest'] });`;
 
 async function writeLoop(path: string): Promise<string> {
@@ -50,7 +56,7 @@ async function openConsole(browser: Browser, station: WatchProcess) {
   const page = await browser.newPage();
   await page.addInitScript(NOTE_ALERTS);
   await page.goto(await station.url());
-  await page.getByRole('region', { name: 'roof' }).waitFor();
+  await page.getByRole('link', { name: 'roof', exact: true }).waitFor();
   await page.keyboard.press('Tab');
   return async (fromSeconds: number, toSeconds: number): Promise<number[]> => {
     const shownAt = await page.evaluate<Record<string, number | undefined>>('shownAt');
