@@ -1,6 +1,7 @@
 // What a model file says about itself, in ONNX's metadata_props. Checked by hand: a schema library would
 // cost more to load than the model does.
 import { InputError } from '../core/errors.js';
+import { parseJson } from '../core/json.js';
 
 const FORMAT_VERSION = 1;
 const VERSION_KEY = 'format_version';
@@ -60,13 +61,14 @@ export function fromProperties(properties: readonly Property[], source: string):
     if (!valid(value)) throw invalid;
     return value;
   }
+  const json = (text: string): unknown => parseJson(text, source);
   return {
     kind: field('kind', String, isText),
     recipe: field('recipe', String, isText),
-    classes: field('classes', JSON.parse, listOf(isText)),
-    preprocessing: field('preprocessing', JSON.parse, isObject),
-    settings: field('settings', JSON.parse, isObject),
-    trainedOn: field('trained_on', JSON.parse, listOf(isRecording)),
+    classes: field('classes', json, listOf(isText)),
+    preprocessing: field('preprocessing', json, isObject),
+    settings: field('settings', json, isObject),
+    trainedOn: field('trained_on', json, listOf(isRecording)),
   };
 }
 

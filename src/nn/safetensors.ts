@@ -1,10 +1,12 @@
 // Reads the floating-point tensors of a safetensors file: a 64-bit length, that much JSON, then the numbers.
 import { z } from 'zod';
 import { InputError } from '../core/errors.js';
+import { parseJson } from '../core/json.js';
 import { type Shape, sizeOf } from './graph.js';
 
 const LENGTH_BYTES = 8;
 const MOST_HEADER_BYTES = 2 ** 24;
+const NO_LIST = 'its header is no list of tensors';
 
 export interface Tensor {
   readonly shape: Shape;
@@ -12,7 +14,11 @@ export interface Tensor {
 }
 
 const count = z.number().int().nonnegative();
-const entry = z.object({ dtype: z.string(), shape: z.array(count).max(8), data_offsets: z.tuple([count, count]) });
+const entry = z.object({
+  dtype: z.string(),
+  shape: z.array(z.unknown()).max(8).pipe(z.array(count)),
+  data_offsets: z.tuple([count, count]),
+});
 
 const FLOATS: Readonly<Record<string, { bytes: number; read: (bytes: ArrayBuffer) => Float32Array }>> = {
   F64: { bytes: 8, read: (bytes) => Float32Array.from(new Float64Array(bytes)) },
@@ -32,23 +38,19 @@ export function parseSafetensors(file: Uint8Array, source: string): Map<string, 
   const length = bytes.length < LENGTH_BYTES ? Infinity : Number(bytes.readBigUInt64LE());
   if (length > Math.min(MOST_HEADER_BYTES, bytes.length - LENGTH_BYTES)) throw refuse('its header does not fit');
   const body = file.subarray(LENGTH_BYTES + length);
-  let entries: Record<string, z.infer<typeof entry>>;
-  try {
-    const { __metadata__, ...listed } = JSON.parse(bytes.toString('utf8', LENGTH_BYTES, LENGTH_BYTES + length));
-    entries = z.record(z.string(), entry).parse(listed);
-  } catch {
-    throw refuse('its header is no list of tensors');
-  }
+  const header = parseJson(
+    bytes.toString('utf8', LENGTH_BYTES, LENGTH_BYTES + length),
+    `${source}: its safetensors header`,
+  );
+  if (typeof header !== 'object' || header === null) throw refuse(NO_LIST);
   const tensors = new Map<string, Tensor>();
   let unread = body.length;
-  for (const [
-    name,
-    {
-      dtype,
-      shape,
-      data_offsets: [start, end],
-    },
-  ] of Object.entries(entries)) {
+  for (const [name, listed] of Object.entries(header)) {
+    if (name === '__metadata__') continue;
+    const { data } = entry.safeParse(listed);
+    if (!data) throw refuse(NO_LIST);
+    const { dtype, shape, data_offsets: offsets } = data;
+    const [start, end] = offsets;
     if (!Object.hasOwn(FLOATS, dtype)) continue;
     const type = FLOATS[dtype]!;
     // Tensors that shared bytes could make a small file fill the memory.

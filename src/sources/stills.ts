@@ -1,10 +1,9 @@
 import { InputError } from '../core/errors.js';
 import { mean } from '../core/numbers.js';
 import { MAX_PHOTO_PIXELS, MAX_PIXELS, type Picture, type PictureSource, type Size, tooManyPixels } from './picture.js';
+import { readerOf } from './still-format.js';
 import { VideoFile } from './video-file.js';
 
-/** sharp reads neither BMP nor Netpbm. */
-const READ_BY_FFMPEG = /\.(bmp|pgm|ppm)$/i;
 const HEIC = /\.hei[cf]$/i;
 const HEIC_ADVICE =
   'export it as JPEG, or run "heif-convert IN.heic OUT.jpg" (on macOS, "sips -s format jpeg IN.heic --out OUT.jpg")';
@@ -35,7 +34,9 @@ export class Stills implements PictureSource {
     let first: Size | undefined;
     let index = 0;
     for (const path of this.paths) {
-      for await (const picture of READ_BY_FFMPEG.test(path) ? new VideoFile(path).pictures : this.readPages(path)) {
+      const reader = await readerOf(path);
+      const pictures = reader === 'sharp' ? this.readPages(path) : new VideoFile(path, { format: reader }).pictures;
+      for await (const picture of pictures) {
         const { width, height } = picture;
         first ??= { width, height };
         if (width !== first.width || height !== first.height) {
@@ -106,17 +107,19 @@ async function recordsExposure(exif: Buffer): Promise<boolean> {
 /** From the header alone. Whatever cannot be read is left for its reader to report. */
 export async function declaredSize(path: string): Promise<Size | undefined> {
   const { default: sharp } = await import('sharp');
-  return (
-    await sharp(path)
-      .metadata()
-      .catch(() => undefined)
-  )?.autoOrient;
+  try {
+    await readerOf(path);
+    return (await sharp(path).metadata()).autoOrient;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Whether two pictures are a camera's own photos, or show different views: then they are no frames of one recording. */
 export async function areSeparatePhotos(paths: readonly [string, string]): Promise<boolean> {
   const { default: sharp } = await import('sharp');
   try {
+    await Promise.all(paths.map(readerOf));
     const { exif, width, height } = await sharp(paths[0]).metadata();
     if (exif && 4 * width !== 5 * height && (await recordsExposure(exif))) return true;
     const thumbnails = paths.map((path) =>

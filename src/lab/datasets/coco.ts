@@ -56,7 +56,8 @@ export function findCocoFiles(root: string): string[] {
         .map((name) => join(folder, name)),
     )
     .filter(
-      (path) => /coco|annotations|instances/i.test(relative(root, path)) || readText(path, 'json').includes('"annotations"'),
+      (path) =>
+        /coco|annotations|instances/i.test(relative(root, path)) || readText(path, 'json').includes('"annotations"'),
     );
 }
 

@@ -7,7 +7,13 @@ import { InputError } from '../../core/errors.js';
 import { textOf, yamlTextOf } from '../../sources/text.js';
 
 /** By kind of file. Each is as much as its parser takes in a few seconds. */
-export const MOST_BYTES = { json: 256 * 2 ** 20, lines: 256 * 2 ** 20, xml: 4 * 2 ** 20, csv: 4 * 2 ** 20, yaml: 2 ** 18 };
+export const MOST_BYTES = {
+  json: 256 * 2 ** 20,
+  lines: 256 * 2 ** 20,
+  xml: 4 * 2 ** 20,
+  csv: 4 * 2 ** 20,
+  yaml: 2 ** 18,
+};
 const MOST_LINES = 2_000_000;
 const MOST_LINE_LETTERS = 2 ** 20;
 const LINE_END = /\r\n?|\n/;

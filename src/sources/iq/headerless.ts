@@ -1,16 +1,16 @@
-import { createReadStream } from 'node:fs';
 import { addAbortSignal, type Readable } from 'node:stream';
 import { isMainThread } from 'node:worker_threads';
 import { InputError } from '../../core/errors.js';
+import { openPipe } from '../pipe.js';
 import { sampleTypeNamed } from './sample-types.js';
 import { describeSamples } from './sigmf-fields.js';
 import { type IqOptions, type IqSource, requireRate } from './source.js';
 import { chunksOfFile, chunksOfStream, wholeSamples } from './stored-samples.js';
 
 function streamOf(path: string): Readable {
-  if (path !== '-') return createReadStream(path);
+  if (path !== '-') return openPipe(path);
   // A worker's `process.stdin` is not the program's.
-  return isMainThread ? process.stdin : createReadStream('', { fd: 0, autoClose: false });
+  return isMainThread ? process.stdin : openPipe();
 }
 
 /** `fileBytes` is undefined for a pipe. */

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
+import { parseJson } from '../../core/json.js';
+import { listOf } from '../list-schema.js';
 import { type ByteRange, readRange } from './stored-samples.js';
 
 export const MAX_METADATA_BYTES = 32 * 2 ** 20;
-const MAX_METADATA_DEPTH = 64;
 const MAX_CHANNELS = 64;
 
 const count = z.int().nonnegative();
@@ -18,18 +19,16 @@ const schema = z.looseObject({
     'core:metadata_only': z.boolean().optional(),
     'core:sha512': z.string().optional(),
   }),
-  captures: z
-    .array(
-      z.looseObject({
-        'core:sample_start': count.default(0),
-        'core:global_index': count.optional(),
-        'core:header_bytes': count.optional(),
-        'core:frequency': z.number().optional(),
-        'core:datetime': z.string().optional(),
-      }),
-    )
-    .default([]),
-  annotations: z.array(z.looseObject({ 'core:sample_start': count })).default([]),
+  captures: listOf(
+    z.looseObject({
+      'core:sample_start': count.default(0),
+      'core:global_index': count.optional(),
+      'core:header_bytes': count.optional(),
+      'core:frequency': z.number().optional(),
+      'core:datetime': z.string().optional(),
+    }),
+  ).default([]),
+  annotations: listOf(z.looseObject({ 'core:sample_start': count })).default([]),
 });
 
 /** The fields that Lapwing reads are typed; all others are kept as they came. */
@@ -39,29 +38,9 @@ export async function readMetadata(path: string, range: ByteRange): Promise<Sigm
   if (range.byteCount > MAX_METADATA_BYTES) {
     throw new InputError(`${path}: the metadata is over the limit of ${MAX_METADATA_BYTES / 2 ** 20} MiB`);
   }
-  const text = new TextDecoder().decode(await readRange(path, range));
-  if (nestsTooDeep(text)) throw new InputError(`${path}: the metadata nests over ${MAX_METADATA_DEPTH} levels deep`);
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    const cause = (error as Error).message.replace(/[^ -~]+/g, ' ');
-    throw new InputError(`${path}: SigMF metadata must be JSON in UTF-8 (${cause})`);
-  }
+  const json = parseJson(new TextDecoder().decode(await readRange(path, range)), path);
   const { data, error } = schema.safeParse(json);
   if (data) return data;
   const { path: field, message } = error.issues[0]!;
   throw new InputError(`${path}: not SigMF metadata: ${field.join('.') || 'the top level'}: ${message}`);
-}
-
-function nestsTooDeep(json: string): boolean {
-  let [depth, inString] = [0, false];
-  for (let at = 0; at < json.length && depth <= MAX_METADATA_DEPTH; at++) {
-    const letter = json[at];
-    if (letter === '"') inString = !inString;
-    else if (inString) at += letter === '\\' ? 1 : 0;
-    else if (letter === '[' || letter === '{') depth++;
-    else if (letter === ']' || letter === '}') depth--;
-  }
-  return depth > MAX_METADATA_DEPTH;
 }

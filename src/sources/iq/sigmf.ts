@@ -19,7 +19,9 @@ interface DataFile extends ByteRange {
 
 export async function openSigmf(metaPath: string, options: IqOptions): Promise<IqSource> {
   await inspect(metaPath);
-  const metadata = await readMetadata(metaPath, { startByte: 0, byteCount: (await stat(metaPath)).size });
+  const metaStats = await stat(metaPath);
+  if (!metaStats.isFile()) throw new InputError(`${metaPath}: SigMF metadata must be a file, not a pipe or a folder`);
+  const metadata = await readMetadata(metaPath, { startByte: 0, byteCount: metaStats.size });
   const path = join(dirname(metaPath), dataNameOf(metaPath, basename(metaPath), metadata));
   const stats = await stat(path).catch(() => undefined);
   if (!stats?.isFile()) throw missingData(metaPath, basename(path), metadata);

@@ -4,6 +4,7 @@ import { basename, dirname } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import type { IqChunk } from '../../core/iq.js';
 import { clamp } from '../../core/numbers.js';
+import { writeWhole } from '../write-whole.js';
 import { describeSamples, firstIndexOf } from './sigmf-fields.js';
 import type { SigmfMetadata } from './sigmf-metadata.js';
 import type { IqSource } from './source.js';
@@ -82,11 +83,13 @@ export async function writeSigmf(
       yield bytes;
     }
   }
-  await writeFile(`${stem}.sigmf-data`, encoded());
-  if (rateHz === undefined) throw new RangeError('there are no samples to write');
-  const metadata = { ...describeSamples(format, rateHz, undefined), captures };
+  await writeWhole(`${stem}.sigmf-data`, async (partial) => {
+    await writeFile(partial, encoded());
+    if (rateHz === undefined) throw new RangeError('there are no samples to write');
+  });
+  const metadata = { ...describeSamples(format, rateHz!, undefined), captures };
   Object.assign(metadata.global, { 'core:description': description, 'core:sha512': hash.digest('hex') });
-  await writeFile(`${stem}.sigmf-meta`, withAnnotations(metadata, annotations));
+  await writeWhole(`${stem}.sigmf-meta`, (partial) => writeFile(partial, withAnnotations(metadata, annotations)));
   return `${stem}.sigmf-meta`;
 }
 
@@ -127,5 +130,5 @@ export async function writeSigmfAnnotations(
     metadata.global['lapwing:results'] === true && entry['core:generator'] === GENERATOR;
   const kept = metadata.annotations.filter((entry) => !isEarlier(entry));
   const results = { ...metadata, global: { ...global, 'lapwing:results': true }, captures, annotations: kept };
-  await writeFile(metaPath, withAnnotations(results, annotations));
+  await writeWhole(metaPath, (partial) => writeFile(partial, withAnnotations(results, annotations)));
 }
