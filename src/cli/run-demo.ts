@@ -3,6 +3,7 @@ import { SENSORS, type Sensor } from '../core/evidence.js';
 import { writeDemoScene } from '../lab/simulation/demo-scene.js';
 import type { SiteInput } from '../station/site/schema.js';
 import type { DemoFlags } from './demo.js';
+import { interruptibly } from './interruption.js';
 
 /** Long enough for one incident to end before the drone comes again. */
 const LOOP_SECONDS = 28;
@@ -14,13 +15,15 @@ const AIMS = {
 };
 
 export async function runDemo({ out, watch, port }: DemoFlags): Promise<void> {
-  console.log('Simulating a drone and a bird, for two cameras, a microphone and a radio.');
+  const scene = await interruptibly((signal) => {
+    console.log('Simulating a drone and a bird, for two cameras, a microphone and a radio.');
+    return writeDemoScene(out, watch ? LOOP_SECONDS : undefined, signal);
+  });
   if (watch) {
-    const sources = sourcesOf(await writeDemoScene(out, LOOP_SECONDS));
+    const sources = sourcesOf(scene);
     const site = { name: 'Simulated site', position: POSITION, data: join(out, 'station'), http: { port }, sources };
     return (await import('./run-station.js')).runStation(site);
   }
-  const scene = await writeDemoScene(out);
   const flags = SENSORS.map((sensor) => `--${sensor} ${scene[sensor]}`);
   console.log(`Running: lapwing detect ${flags.join(' ')} --out ${out}\n`);
   await (await import('./print-detections.js')).printDetections(scene, { out });

@@ -7,6 +7,7 @@ import { evaluateScenarios, evaluateScenes } from '../lab/fusion/evaluate-scenes
 import { loadFootage } from '../lab/fusion/footage.js';
 import { describeSceneScores, reliabilityPlot } from '../lab/fusion/scene-report.js';
 import { explainWriteFailure } from '../outputs/write-failure.js';
+import { interruptibly } from './interruption.js';
 import { printText } from './progress-line.js';
 import type { ScenarioFlags } from './scenarios.js';
 import { watched } from './watching.js';
@@ -24,8 +25,8 @@ export async function runScenarios(inputs: readonly string[], flags: ScenarioFla
   });
   const figures = jsonWithNulls({ type: 'scenarios', constructed: isConstructed, ...scores });
   const origin = isConstructed ? 'Constructed from test recordings and simulated radio.\n\n' : '';
-  if (json) console.log(figures);
-  else printText(origin + describeSceneScores(scores));
+  // So that figures which could not be printed fail the command.
+  await interruptibly(async () => (json ? console.log(figures) : printText(origin + describeSceneScores(scores))));
   if (out === undefined) return;
   const files = { 'scenarios.json': figures, 'reliability.svg': reliabilityPlot(scores.reliability) };
   for (const [name, text] of Object.entries(files)) {

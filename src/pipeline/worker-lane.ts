@@ -20,7 +20,7 @@ export async function* workerLane(
   { signal, onProgress }: Watchable,
 ): AsyncGenerator<BatchRecord, void> {
   // Flags of the host program, such as --input-type, can stop a worker from starting.
-  const worker = new Worker(WORKER_URL, { workerData: settings, execArgv: [] });
+  const worker = new Worker(WORKER_URL, { workerData: settings, execArgv: [], trackUnmanagedFds: false });
   const send = (message: ToWorker): void => worker.postMessage(message);
   const exited = new Promise((done) => worker.once('exit', done));
   try {

@@ -25,17 +25,27 @@ const ROTOR_RPM = 6000;
 const WIND_LOUDNESS = 0.01;
 
 /** Gives the files that it wrote. */
-export async function writeDemoScene(folder: string, seconds = DEMO_SCENE.seconds): Promise<Record<Sensor, string>> {
+export async function writeDemoScene(
+  folder: string,
+  seconds = DEMO_SCENE.seconds,
+  signal?: AbortSignal,
+): Promise<Record<Sensor, string>> {
+  function* untilStopped<Item>(items: Iterable<Item>): Generator<Item, void> {
+    for (const item of items) {
+      signal?.throwIfAborted();
+      yield item;
+    }
+  }
   const stem = join(folder, 'simulated-flight');
   const [thermal, visible, audio] = [`${stem}.mp4`, `${stem}-colour.mp4`, `${stem}.wav`];
   const colourScene = colourSceneOf(seconds);
   const wave = { input: ['-f', 'f32le', '-ar', `${RATE_HZ}`], output: ['-f', 'wav'] };
   try {
     await mkdir(folder, { recursive: true });
-    await writeVideo(thermal, DEMO_SCENE, simulateSky({ ...DEMO_SCENE, seconds }));
-    await writeVideo(visible, { ...colourScene, inColour: true }, tinted(colourScene));
+    await writeVideo(thermal, DEMO_SCENE, untilStopped(simulateSky({ ...DEMO_SCENE, seconds })));
+    await writeVideo(visible, { ...colourScene, inColour: true }, untilStopped(tinted(colourScene)));
     await encode(audio, wave, [new Uint8Array(soundOf(seconds).buffer)]);
-    const rf = await writeSigmf(stem, airOf(seconds), { format: 'ci8', description: 'Simulated' });
+    const rf = await writeSigmf(stem, untilStopped(airOf(seconds)), { format: 'ci8', description: 'Simulated' });
     return { thermal, visible, audio, rf };
   } catch (error) {
     throw explainWriteFailure(error, folder);

@@ -4,14 +4,13 @@ import { stat } from 'node:fs/promises';
 import { isatty } from 'node:tty';
 import { InputError } from '../../core/errors.js';
 import { inspect } from '../files.js';
+import { WINDOWS_PIPE } from '../pipe.js';
 import type { Address } from './address.js';
 
 export type Origin =
   | Exclude<Address, { kind: 'path' }>
   | { readonly kind: 'file' | 'pipe'; readonly path: string }
   | { readonly kind: 'stdin' };
-
-export const WINDOWS_PIPE = /^\\\\[.?]\\pipe\\/i;
 
 export async function originOf(address: Address): Promise<Origin> {
   if (address.kind !== 'path') return address;

@@ -1,11 +1,10 @@
 // A thread that empties a radio's pipe or socket into a ring. A pipe holds under 2 ms at 20 MS/s, and a receiver that
 // has to wait for its detector loses samples without a word.
-import { constants, createReadStream, fstatSync, openSync } from 'node:fs';
-import { connect, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
+import { openPipe } from '../pipe.js';
 import { networkCause } from './complaints.js';
-import { type Origin, WINDOWS_PIPE } from './origin.js';
+import type { Origin } from './origin.js';
 import { rtlTcpBytes, type Tuning } from './rtl-tcp.js';
 
 export interface PumpOrder {
@@ -30,13 +29,7 @@ const send = (message: PumpMessage): void => parentPort!.postMessage(message);
 
 function open(): AsyncIterable<Buffer> {
   if (origin.kind === 'rtl_tcp') return rtlTcpBytes(origin.host, origin.port, tuning);
-  const path = 'path' in origin ? origin.path : undefined;
-  if (path && WINDOWS_PIPE.test(path)) return connect(path);
-  // As a socket, a pipe can be given up while it is silent. A read of it as a file cannot.
-  const fd = path ? openSync(path, constants.O_RDONLY | constants.O_NONBLOCK) : 0;
-  const stats = fstatSync(fd);
-  if (stats.isFile() || stats.isCharacterDevice()) return createReadStream('', { fd, autoClose: fd !== 0 });
-  return new Socket({ fd, readable: true, writable: false });
+  return openPipe('path' in origin ? origin.path : undefined);
 }
 
 async function pump(): Promise<void> {

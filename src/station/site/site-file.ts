@@ -6,6 +6,7 @@ import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, pa
 import { InputError } from '../../core/errors.js';
 import { inspect } from '../../sources/files.js';
 import { namesFile } from '../../sources/live/address.js';
+import { yamlTextOf } from '../../sources/text.js';
 import { nameOf } from './complaint.js';
 import { choicesAt, type KeyPath, typesAt } from './outline.js';
 import { siteSchema } from './schema.js';
@@ -13,8 +14,6 @@ import { withSecrets } from './secrets.js';
 
 const MOST_KIBIBYTES = 128;
 const PATH_KEYS = /^(data|models\.\d+|.+File)$/;
-/** Text copied from a web page has no-break spaces where YAML needs plain ones. */
-const PASTED_SPACES = /(?<=^|[\s:,-])\u00a0/g;
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const QUOTE_IT = 'put a value that starts with a symbol, or holds ": " or " #", in single quotes';
 /** The library's own words for these would quote the file, or do not say what to do. */
@@ -46,7 +45,7 @@ export class SiteFile {
         `${path}: a site file is YAML of up to ${MOST_KIBIBYTES} KiB; a recording needs its sensor's flag`,
       );
     }
-    return new SiteFile(path, textOf(bytes, path).replace(/\r\n?/g, '\n').replace(PASTED_SPACES, ' '), environment);
+    return new SiteFile(path, yamlTextOf(bytes, path), environment);
   }
 
   private constructor(
@@ -123,13 +122,5 @@ export class SiteFile {
     const isPath = PATH_KEYS.test(key) || (/^sources\.\d+\.input$/.test(key) && namesFile(text));
     // A site file written on Windows may be run anywhere, and Windows takes either slash.
     return isPath ? resolve(dirname(this.path), text.startsWith('\\\\') ? text : text.replaceAll('\\', '/')) : text;
-  }
-}
-
-function textOf(bytes: Uint8Array, path: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${path}: not UTF-8 text; save it as UTF-8`);
   }
 }
