@@ -33,9 +33,10 @@ async function processesOf(lane: string): Promise<number> {
 }
 
 /** At once, not at the next poll. */
-async function announcement(station: WatchProcess, state: string): Promise<void> {
+async function announcement(station: WatchProcess, state?: string): Promise<void> {
   const signal = AbortSignal.timeout(90_000);
-  while (!station.announced.some((each) => each.state === state)) await once(station.child.stdout!, 'data', { signal });
+  while (!station.announced.some((each) => each.state === (state ?? each.state)))
+    await once(station.child.stdout!, 'data', { signal });
 }
 
 async function runLane(place: number): Promise<void> {
@@ -64,7 +65,7 @@ async function runLane(place: number): Promise<void> {
       startMs = performance.now() - spawnedMs;
       await sleep(random.uniform(1000, 2500));
       totals.children += (await processesOf(lane)) - 1;
-    } else await announcement(station, moment === 'as it opens' ? 'open' : 'ended');
+    } else await announcement(station, moment === 'as it ends' ? 'ended' : undefined);
     await station.stop('SIGKILL');
     printed.push(...station.announced);
     await until(async () => (await processesOf(lane)) === 0, ORPHAN_SECONDS).catch(() => totals.orphans++);

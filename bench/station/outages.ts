@@ -64,6 +64,8 @@ async function row(victim: 'broker' | 'hub' | 'receiver', flight: keyof typeof F
   }
 }
 
+// Each server and station adds one, to be killed at exit.
+process.setMaxListeners(0);
 const flights = Object.keys(FLIGHTS) as (keyof typeof FLIGHTS)[];
 const rows = await Promise.all(
   (['broker', 'hub', 'receiver'] as const).flatMap((victim) => flights.map((flight) => row(victim, flight))),

@@ -14,15 +14,22 @@ export class Interrupted extends Error {
 /** Windows has no such signal. */
 const SIGPIPE = 13;
 
-/** Runs work that clears up after itself when its signal aborts: on Ctrl-C, on `kill`, or when standard output fails. */
-export async function interruptibly<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+/**
+ * Runs work that clears up after itself when its signal aborts: on Ctrl-C, on `kill`, or when standard output fails.
+ * Work that `outlivesOutput` goes on when that is a file on a full disk, and stops only for a closed pipe.
+ */
+export async function interruptibly<T>(
+  work: (signal: AbortSignal) => Promise<T>,
+  { outlivesOutput = false } = {},
+): Promise<T> {
   const stop = new AbortController();
   const names = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   const interrupt = (name: NodeJS.Signals): void => stop.abort(new Interrupted(constants.signals[name]));
   // npm passes on a Ctrl-C that the terminal has already sent, so a second one must not cut the clearing up short.
   for (const name of names) process.on(name, interrupt);
   process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
-    stop.abort(code === 'EPIPE' ? new Interrupted(SIGPIPE) : new InputError(`standard output: ${message}`));
+    if (code === 'EPIPE') stop.abort(new Interrupted(SIGPIPE));
+    else if (!outlivesOutput) stop.abort(new InputError(`standard output: ${message}`));
   });
   try {
     return await work(stop.signal);

@@ -90,6 +90,14 @@ describe.concurrent('watch', () => {
     expect(station.stderr).toContain('no clips or snapshots');
   });
 
+  it.skipIf(!existsSync('/dev/full'))('goes on alerting when its own output cannot be written', async (context) => {
+    const receiver = await startReceiver();
+    const launcher = ['sh', '-c', 'exec "$@" >/dev/full 2>&1', 'sh'];
+    const station = watch(context, ['--thermal', DRONE, '--webhook', receiver.url], { launcher });
+    await until(() => receiver.received.length === 2 || station.child.exitCode !== null);
+    context.expect([receiver.received.length, await station.stop()]).toEqual([2, 0]);
+  });
+
   it.skipIf(lacks('nats-server'))("sends a node's drone and snapshot to a hub", async (context) => {
     const broker = await startNats();
     context.onTestFinished(() => broker.stop());

@@ -2,8 +2,11 @@
 import type { Bearing } from '../../core/bearing.js';
 import { locate } from '../../fusion/bearings/locate.js';
 import { IncidentEngine } from '../../fusion/incidents.js';
+import { EvenSample } from '../../pipeline/even-sample.js';
 import type { StationIncident } from '../types.js';
 import type { Sighting } from './lookout.js';
+
+const MOST_LOCATING_SOURCES = 16;
 
 /** The part of a sighting that lies between two times, if any does. */
 export function partOf(sighting: Sighting, fromSeconds: number, toSeconds: number): Sighting | undefined {
@@ -37,10 +40,21 @@ export function joined(host: StationIncident, { incident, bearings: newBearings 
   });
   const known = [...host.bearings, ...newBearings];
   // Where they no longer cross, the last position stays, with its own time.
-  const position = newBearings.length > 0 ? locate(known) : undefined;
+  const position = newBearings.length > 0 ? locate(spreadOf(known, newBearings)) : undefined;
   const { state, isLate } = host;
   const score = Math.max(host.score, incident.score);
   return { ...engine.current!, score, state, isLate, bearings: latestOf(known), position: position ?? host.position };
+}
+
+/** Of a crowd of sources, the bearings of a few from all sides. More would cost much and add little. */
+function spreadOf(known: readonly Bearing[], fresh: readonly Bearing[]): Bearing[] {
+  const azimuths = new Map(
+    fresh.flatMap(({ source, azimuthDegrees, from }) => (from ? [[source, azimuthDegrees]] : [])),
+  );
+  if (azimuths.size <= MOST_LOCATING_SOURCES) return [...known];
+  const chosen = new EvenSample<string>(MOST_LOCATING_SOURCES);
+  for (const [source] of [...azimuths].sort(([, a], [, b]) => a - b)) chosen.add(source);
+  return known.filter(({ source }) => chosen.items.includes(source));
 }
 
 /** A source that sees two drones at once keeps a bearing to each. */

@@ -60,6 +60,10 @@ export class Ledger {
     const { startSeconds, endSeconds } = sighting.incident;
     const held = this.alarm;
     if (held && startSeconds - held.endSeconds > BRIDGED_GAP_SECONDS && this.isOver(held)) this.end(held);
+    if (this.alarm && startSeconds >= this.alarm.startSeconds) {
+      this.extend(this.alarm, sighting);
+      return;
+    }
     const near = this.near(sighting);
     const host = this.alarm ?? near.findLast(({ state }) => state === 'open');
     const earlier = near.filter((other) => other.id !== host?.id && other.endSeconds <= endSeconds);

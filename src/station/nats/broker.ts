@@ -64,30 +64,34 @@ export class Broker {
 
   async close(): Promise<void> {
     this.stop.abort();
-    await this.connection?.close();
-    if (this.connection) await this.running;
+    // An attempt that is still connecting starts no session, and is not waited for.
+    if (this.connection) await Promise.all([this.connection.close(), this.running]);
   }
 
   private async run(session: Session): Promise<void> {
     const { signal } = this.stop;
     while (!signal.aborted) {
-      try {
-        this.connection = await connect(this.options);
-        if (!signal.aborted) await session(this.connection);
-        throw (
-          (await this.connection.close().then(() => this.connection!.closed())) ?? new Error('the connection closed')
-        );
-      } catch (error) {
-        await this.connection?.close();
-        this.connection = undefined;
-        if (signal.aborted) return;
-        const problem = `NATS at ${this.origin}: ${(error as Error | undefined)?.message || 'the connection closed'}`;
-        if (problem !== this.problem) this.log.warn(problem);
-        this.problem = problem;
-      }
+      const fault = (await this.attempt(session).catch((error) => error)) as Error | undefined;
+      if (signal.aborted) return;
+      const problem = `NATS at ${this.origin}: ${fault?.message || 'the connection closed'}`;
+      if (problem !== this.problem) this.log.warn(problem);
+      this.problem = problem;
       await sleep(this.retryMs * (0.5 + Math.random() / 2), undefined, { signal }).catch(() => {});
       this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
     }
+  }
+
+  /** Gives the fault that closed the connection, if the client knows of one. */
+  private async attempt(session: Session): Promise<unknown> {
+    const connection = await connect(this.options);
+    this.connection = connection;
+    try {
+      if (!this.stop.signal.aborted) await session(connection);
+    } finally {
+      await connection.close();
+      this.connection = undefined;
+    }
+    return connection.closed();
   }
 }
 

@@ -94,6 +94,18 @@ it('keeps the track from before the alarm, the latest bearings, and where they c
   expect(position.longitudeDegrees).toBeCloseTo(10.002, 4);
 });
 
+it('locates a drone that a crowd of sources sees', async () => {
+  const ring = Array.from({ length: 60 }, (_, place) => {
+    const angle = (6 * place * Math.PI) / 180;
+    const from = { latitudeDegrees: -0.002 * Math.cos(angle), longitudeDegrees: 10 - 0.002 * Math.sin(angle) };
+    return local(`cam-${place}`, { bearing: { azimuthDegrees: 6 * place, from } });
+  });
+  await pass(1, () => Promise.all(ring.map((report) => report())));
+  const [{ bearings, position }] = record.incidents();
+  expect(bearings).toHaveLength(60);
+  expect(position).toMatchObject({ latitudeDegrees: expect.closeTo(0, 4), longitudeDegrees: expect.closeTo(10, 4) });
+});
+
 describe('after a crash', () => {
   it('resumes an incident whose drone is still there', async () => {
     await pass(3, local());
