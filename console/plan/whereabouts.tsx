@@ -16,16 +16,18 @@ export function Whereabouts({ incident: { position, bearings } }: { readonly inc
           ? positionWords(position)
           : `None: ${bearings.length > 0 ? 'direction only' : 'no bearing was taken'}`}
       </dd>
-      {bearings.map(({ source, azimuthDegrees, deviationDegrees, elevationDegrees }) => (
-        <Fragment key={source}>
-          <dt>{source}</dt>
-          <dd>
-            {Math.round(azimuthDegrees) % 360}° ± {Math.ceil(WEDGE_DEVIATIONS * deviationDegrees)}°,{' '}
-            {POINTS[Math.round(azimuthDegrees / 45) % POINTS.length]}
-            {elevationDegrees !== undefined && `, ${Math.round(elevationDegrees)}° up`}
-          </dd>
-        </Fragment>
-      ))}
+      {bearings
+        .toSorted((a, b) => a.source.localeCompare(b.source))
+        .map(({ source, azimuthDegrees, deviationDegrees, elevationDegrees }) => (
+          <Fragment key={source}>
+            <dt>{source}</dt>
+            <dd>
+              {Math.round(azimuthDegrees) % 360}° ± {Math.ceil(WEDGE_DEVIATIONS * deviationDegrees)}°,{' '}
+              {POINTS[Math.round(azimuthDegrees / 45) % POINTS.length]}
+              {elevationDegrees !== undefined && `, ${Math.round(elevationDegrees)}° up`}
+            </dd>
+          </Fragment>
+        ))}
     </dl>
   );
 }
