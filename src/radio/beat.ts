@@ -16,6 +16,7 @@ export interface Gaps {
 
 /** Bluetooth of every kind keeps to slots of this length. */
 export const BLUETOOTH_SLOT_SECONDS = 625e-6;
+const MOST_SLOTS = 100;
 const SHORTEST_PERIOD_SECONDS = 0.7e-3;
 const MOST_BEATS_IN_SHORT_GAP = 10;
 /** The share of gaps that may be off the beat: a stranger's burst, or one whose start was hidden. */
@@ -56,6 +57,14 @@ export function beatOf(gaps: Gaps): Beat | undefined {
       if (evidence > (best?.evidence ?? 0)) best = { periodSeconds, evidence };
     }
   }
+  return best;
+}
+
+/** The evidence for whichever whole number of Bluetooth's slots suits the gaps best. */
+export function evidenceForSlots(gaps: Gaps): number {
+  let best = 0;
+  for (let slots = 1; slots <= MOST_SLOTS; slots++)
+    best = Math.max(best, evidenceFor(gaps, slots * BLUETOOTH_SLOT_SECONDS));
   return best;
 }
 

@@ -1,7 +1,7 @@
 // Sorts bursts into groups that may each come from one emitter, and measures each group.
 import { mean, quantile } from '../core/numbers.js';
 import { RADIO_KINDS, type RadioKind } from '../core/radio.js';
-import { type Beat, BLUETOOTH_SLOT_SECONDS, beatOf, evidenceFor, gapsOf } from './beat.js';
+import { type Beat, BLUETOOTH_SLOT_SECONDS, beatOf, evidenceFor, type Gaps, gapsOf } from './beat.js';
 import { type Burst, bandwidthOf, blurSecondsOf, frequencyOf, secondsOf } from './burst.js';
 import { hasLines, hasPilotEnds, hasPilotPair } from './marks.js';
 import { WIDEST_HOPPER_HZ } from './modulation.js';
@@ -17,6 +17,8 @@ export interface Group<Member extends GuessedBurst = GuessedBurst> {
   readonly family: RadioKind | 'packets' | 'control packets';
   /** The latest, oldest first. */
   readonly members: Member[];
+  /** The latest examined packets that newer ones have pushed out. */
+  earlierLooks: Member[];
   /** Those added by the last call. */
   added: Member[];
   frequencyHz: number;
@@ -30,6 +32,8 @@ export interface GroupMeasures {
   readonly beat: Beat | undefined;
   readonly slotEvidence: number;
   readonly gapSeconds: readonly number[];
+  /** Between the first bursts of its stays on a channel. */
+  readonly hopGaps: Gaps;
   readonly channelCount: number;
   /** The share of its bursts on its busiest channel, and on its two busiest. */
   readonly busiestShares: readonly [number, number];
@@ -38,6 +42,7 @@ export interface GroupMeasures {
 }
 
 const MOST_MEMBERS = 32;
+const KEPT_LOOKS = MOST_MEMBERS / 4;
 const MOST_GROUPS = 128;
 const MEMORY_SECONDS = 5;
 export const CONTROL_LINKS = ['ofdm-control', 'lora-control', 'fsk-control'] as const;
@@ -68,9 +73,11 @@ export class Groups<Member extends GuessedBurst = GuessedBurst> {
 
   /** Returns the groups that grew. */
   add(members: readonly Member[], timeSeconds: number): Group<Member>[] {
+    const isRecent = ({ burst }: Member): boolean => timeSeconds - burst.endSeconds < MEMORY_SECONDS;
     for (const group of this.groups) {
       group.added = [];
-      const firstKept = group.members.findIndex(({ burst }) => timeSeconds - burst.endSeconds < MEMORY_SECONDS);
+      group.earlierLooks = group.earlierLooks.filter(isRecent).slice(-KEPT_LOOKS);
+      const firstKept = group.members.findIndex(isRecent);
       group.members.splice(0, firstKept < 0 ? Infinity : firstKept);
     }
     const lastOf = (group: Group): number => group.members.at(-1)!.burst.endSeconds;
@@ -101,21 +108,31 @@ export class Groups<Member extends GuessedBurst = GuessedBurst> {
       if (each.members.length > (group?.members.length ?? 0) && distanceTo(each) <= 1) group = each;
     }
     if (!group) {
-      group = { family, members: [], added: [], frequencyHz, bandwidthHz, seconds };
+      group = { family, members: [], earlierLooks: [], added: [], frequencyHz, bandwidthHz, seconds };
       this.groups.push(group);
     }
     group.added.push(member);
     if (group.members.push(member) > MOST_MEMBERS) {
       // The few bursts that were examined must not all be pushed out by the many that were not.
       const examined = group.members.filter((each) => each.burst.modulation).length;
-      const isSpared = !isPacket && examined <= MOST_MEMBERS / 4;
-      group.members.splice(isSpared ? group.members.findIndex((each) => !each.burst.modulation) : 0, 1);
+      const isSpared = !isPacket && examined <= KEPT_LOOKS;
+      const [left] = group.members.splice(isSpared ? group.members.findIndex((each) => !each.burst.modulation) : 0, 1);
+      if (isPacket && left!.burst.modulation) group.earlierLooks.push(left!);
     }
     const weight = 1 / Math.min(8, group.members.length);
     group.frequencyHz += weight * (frequencyHz - group.frequencyHz);
     group.bandwidthHz += weight * (bandwidthHz - group.bandwidthHz);
     group.seconds += weight * (seconds - group.seconds);
   }
+}
+
+/**
+ * A fast hopper fills its group in less time than the budget takes to afford a few close looks, so earlier ones stand in.
+ * They would spoil its timing, which is measured without them.
+ */
+export function withEarlierLooks(group: Group): Group {
+  const lacking = KEPT_LOOKS - group.members.filter(({ burst }) => burst.modulation).length;
+  return lacking > 0 ? { ...group, members: [...group.earlierLooks.slice(-lacking), ...group.members] } : group;
 }
 
 export function measure({ members }: Group): GroupMeasures {
@@ -132,6 +149,7 @@ export function measure({ members }: Group): GroupMeasures {
     beat: beatOf(gaps),
     slotEvidence: evidenceFor(gaps, BLUETOOTH_SLOT_SECONDS),
     gapSeconds: gaps.seconds,
+    hopGaps: gapsOf(bursts.filter((_, index) => isHop(frequencies[index]!, index, frequencies))),
     channelCount: visits.length,
     busiestShares: [visits[0]! / bursts.length, (visits[0]! + (visits[1] ?? 0)) / bursts.length],
     hopShare: mean(frequencies.map((...each) => Number(isHop(...each)))),

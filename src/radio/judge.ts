@@ -4,7 +4,7 @@ import { isDroneLink } from '../core/radio.js';
 import { type Burst, secondsOf } from './burst.js';
 import { Emitters } from './emitters.js';
 import { burstFeatures, groupFeatures } from './features.js';
-import { Groups, measure } from './groups.js';
+import { Groups, measure, withEarlierLooks } from './groups.js';
 import type { RadioModel } from './model.js';
 import { verdictOn } from './signatures.js';
 
@@ -35,8 +35,8 @@ export class Judge {
     const guesses = await this.model.guessBursts(bursts.map(burstFeatures));
     if (!this.groups.has(channel)) this.groups.set(channel, new Groups());
     const members = bursts.map((burst, index) => ({ burst, shares: guesses[index]! }));
-    const groups = this.groups.get(channel)!.add(members, timeSeconds);
-    const measured = groups.map(measure);
+    const grown = this.groups.get(channel)!.add(members, timeSeconds);
+    const [groups, measured] = [grown.map(withEarlierLooks), grown.map(measure)];
     const answers = await this.model.judgeGroups(groups.map((group, index) => groupFeatures(group, measured[index]!)));
     const { bursts: records, evidence, cues }: Judgement = { bursts: [], evidence: [], cues: [] };
     for (const [index, group] of groups.entries()) {

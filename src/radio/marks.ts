@@ -37,7 +37,10 @@ export function hasPilotPair(look: Look): boolean {
 export function hasSurePilotPair(burst: Burst): boolean {
   const fits = burst.isSteady ? bandwidthOf(burst) > 6e6 : secondsOf(burst) < 0.8e-3;
   return (
-    fits && hasPilotPair(burst) && (hasPrefix(burst, 'clear') || burst.modulation!.symbols!.pilotPair > 3 * PILOT.clear)
+    fits &&
+    !hasSteadyEnvelope(burst) &&
+    hasPilotPair(burst) &&
+    (hasPrefix(burst, 'clear') || burst.modulation!.symbols!.pilotPair > 3 * PILOT.clear)
   );
 }
 

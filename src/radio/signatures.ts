@@ -4,7 +4,7 @@
 import { mean } from '../core/numbers.js';
 import { isDroneLink, RADIO_KINDS, type RadioKind } from '../core/radio.js';
 import { barAt } from '../core/sensitivity.js';
-import { type Beat, BLUETOOTH_SLOT_SECONDS } from './beat.js';
+import { type Beat, evidenceFor, evidenceForSlots } from './beat.js';
 import { type Burst, frequencyOf, secondsOf } from './burst.js';
 import { CONTROL_LINKS, type Group, type GroupMeasures, holdsPackets, likeliestKind, shareOf } from './groups.js';
 import {
@@ -22,11 +22,11 @@ type Signature = (bursts: readonly Burst[], measures: GroupMeasures) => boolean;
 /** What the network must give a kind. */
 const LEAST_SHARE = { drone: 0.9, other: 0.6, plainHopper: 0.2 };
 
+const FAINT_BEAT = 3;
 const CLEAR_BEAT = 12;
 const PLAIN_BEAT = 50;
-const CLEAR_SLOTS = 3;
+const LEAD_OVER_SLOTS = 10;
 const SLOWEST_CONTROL_SECONDS = 50e-3;
-const FASTEST_CONTROL_SECONDS = 0.95e-3;
 /** A wireless mouse hops on a clock too, with shorter packets. */
 const SHORTEST_CONTROL_SECONDS = 0.4e-3;
 /** Time-division LTE and phones' uplinks look just like a drone's OFDM, but keep to these bands. */
@@ -46,8 +46,11 @@ function mostlyShow(bursts: readonly Burst[], hasMark: (burst: Burst) => boolean
   return countOf(bursts, hasMark) >= Math.max(2, countOf(bursts, ({ modulation }) => modulation !== undefined) / 3);
 }
 
-function isCellular(burst: Burst): boolean {
-  return CELLULAR_BANDS_HZ.some(([lowHz, highHz]) => frequencyOf(burst) > lowHz && frequencyOf(burst) < highHz);
+/** A few do not count, since a hopper's alias can fall outside its band. */
+function areCellular(bursts: readonly Burst[]): boolean {
+  const isCellular = (burst: Burst): boolean =>
+    CELLULAR_BANDS_HZ.some(([lowHz, highHz]) => frequencyOf(burst) > lowHz && frequencyOf(burst) < highHz);
+  return 4 * countOf(bursts, isCellular) > bursts.length;
 }
 
 const isSubGigahertz = ({ centreHz }: Burst): boolean => centreHz !== undefined && centreHz > 400e6 && centreHz < 1e9;
@@ -60,28 +63,41 @@ function keepsMains({ periodSeconds }: Beat): boolean {
   return MAINS_HZ.some((mainsHz) => Math.abs(mainsHz * periodSeconds - 1) < 0.02);
 }
 
-function keepsSlots({ beat, slotEvidence }: GroupMeasures): boolean {
-  const slots = beat!.periodSeconds / BLUETOOTH_SLOT_SECONDS;
-  return slotEvidence > CLEAR_SLOTS || Math.abs(slots - Math.round(slots)) < 0.0005 * slots + 0.005;
+/** For the beat, from the changes of channel alone. */
+const hopEvidenceOf = ({ beat, hopGaps }: GroupMeasures): number => evidenceFor(hopGaps, beat!.periodSeconds);
+
+/**
+ * Bluetooth hops on its slots, though the packets of one stay on a channel can keep any beat. So a beat is a link's own
+ * only if it explains the hops better than slots do.
+ */
+function keepsSlots(measures: GroupMeasures): boolean {
+  return hopEvidenceOf(measures) < evidenceForSlots(measures.hopGaps) + LEAD_OVER_SLOTS;
 }
 
 /** Packets of one size, on a fast clock, spread over more channels than a fixed link and its mirror image fill. */
 const hopsOnBeat: Signature = (bursts, { beat, busiestShares, burstSeconds }) =>
   bursts.length >= 8 && burstSeconds > SHORTEST_CONTROL_SECONDS && busiestShares[1] < 0.8 && isFastBeat(beat);
 
-/** The gaps of a busy Bluetooth link can fit a very short beat by chance. A real link needs time to retune in each. */
-const fitsItsBeat: Signature = (_, { beat, burstSeconds }) =>
-  beat!.periodSeconds > FASTEST_CONTROL_SECONDS && burstSeconds < 0.88 * beat!.periodSeconds;
+/** A link needs time to retune in each beat. */
+const fitsItsBeat: Signature = (_, { beat, burstSeconds }) => burstSeconds < 0.88 * beat!.periodSeconds;
+
+/** Packets that fill more of their beat than an oven does. A narrow receiver may hear a hopper on one channel only. */
+const comesInTrains: Signature = (_, { beat, burstSeconds }) =>
+  beat!.evidence > 2 * CLEAR_BEAT && burstSeconds > 0.6 * beat!.periodSeconds;
+
+/** A receiver on a band under 1 GHz takes in only a few channels, so there many hops will do. */
+const hopsWidely: Signature = (bursts, measures) =>
+  (measures.channelCount >= 8 && measures.busiestShares[1] < 0.5) ||
+  (bursts.every(isSubGigahertz) && measures.busiestShares[1] < 0.8 && hopEvidenceOf(measures) > PLAIN_BEAT);
 
 /** Many packets that stand clear of everything else, on many channels, on a beat that is not LTE's or the mains'. */
-const hopsPlainly: Signature = (bursts, { beat, channelCount, busiestShares }) =>
-  isFastBeat(beat) &&
-  beat.evidence > PLAIN_BEAT &&
-  channelCount >= 8 &&
-  busiestShares[1] < 0.5 &&
+const hopsPlainly: Signature = (bursts, measures) =>
+  isFastBeat(measures.beat) &&
+  measures.beat.evidence > PLAIN_BEAT &&
+  hopsWidely(bursts, measures) &&
   mean(bursts.map(({ outline }) => outline.flanks[1] + outline.approach)) < 0.25 &&
-  !keepsMains(beat) &&
-  Math.abs(beat.periodSeconds / 1e-3 - 1) > 0.01;
+  !keepsMains(measures.beat) &&
+  Math.abs(measures.beat.periodSeconds / 1e-3 - 1) > 0.01;
 
 /** Bluetooth does that too, but on its own slots and in its own band, and never this narrow. */
 const mayBeBluetooth: Signature = (bursts, measures) =>
@@ -109,7 +125,7 @@ const mayBeOven: Signature = (bursts, { beat, burstSeconds, channelCount }) =>
 const PROOFS = {
   droneid: (bursts) => bursts.some(hasSurePilotPair),
   'ofdm-control': (bursts) =>
-    !bursts.some(isCellular) &&
+    !areCellular(bursts) &&
     (countOf(bursts, (burst) => hasPilotEnds(burst, 'clear')) >= 2 ||
       countOf(bursts, (burst) => hasPilotEnds(burst, 'faint')) >= 4),
   'fpv-video': (bursts) =>
@@ -120,23 +136,23 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
   droneid: (bursts) => bursts.some(hasPilotPair),
   // LTE is all around the bands at 868 and 915 MHz, and partly in them.
   'ofdm-video': (bursts) =>
-    !bursts.some(isCellular) &&
+    !areCellular(bursts) &&
     !bursts.some(isSubGigahertz) &&
     countOf(bursts, (burst) => hasPrefix(burst, 'clear') && !burst.isSteady && secondsOf(burst) > 0.4e-3) >= 3,
   'ofdm-control': (bursts, measures) =>
-    !bursts.some(isCellular) && hopsOnBeat(bursts, measures) && mostlyShow(bursts, hasFaintPrefix),
+    !areCellular(bursts) && hopsOnBeat(bursts, measures) && mostlyShow(bursts, hasFaintPrefix),
   'fsk-control': (bursts, measures) =>
-    !bursts.some(isCellular) &&
+    !areCellular(bursts) &&
     hopsOnBeat(bursts, measures) &&
     fitsItsBeat(bursts, measures) &&
     !mayBeBluetooth(bursts, measures) &&
     !mayBeGsm(bursts, measures),
-  // Chirps on a fast clock are rare enough to need fewer hops.
-  'lora-control': (bursts, { beat, busiestShares, bandwidthHz }) =>
+  // Chirps on a fast clock are rare enough to need fewer hops, and none where they follow each other closely.
+  'lora-control': (bursts, measures) =>
     bursts.length >= 6 &&
-    bandwidthHz > 0.3e6 &&
-    busiestShares[0] < 0.7 &&
-    isFastBeat(beat) &&
+    measures.bandwidthHz > 0.3e6 &&
+    isFastBeat(measures.beat) &&
+    ((measures.busiestShares[0] < 0.7 && hopEvidenceOf(measures) > FAINT_BEAT) || comesInTrains(bursts, measures)) &&
     mostlyShow(bursts, hasChirps),
   'fpv-video': PROOFS['fpv-video'],
   wifi: (bursts) => bursts.some(hasWifiSymbols),
@@ -158,6 +174,7 @@ function ruledOut(bursts: readonly Burst[], measures: GroupMeasures): RadioKind[
     countOf(bursts, ({ modulation }) => modulation !== undefined) >= 3 && !bursts.some(hasFaintPrefix);
   return [
     'lorawan',
+    ...(hopsOnBeat(bursts, measures) ? (['telemetry'] as const) : []),
     ...(lacksPrefix || isUnlicensed ? (['lte'] as const) : []),
     ...(keepsSlots(measures) ? [] : (['bluetooth'] as const)),
   ];

@@ -11,9 +11,9 @@ export const model = await loadRadioModel();
 export async function listen(chunks) {
   const detector = new RadioDetector(model);
   const fusion = new Fusion();
-  const heard = { bursts: [], emitters: [], health: [], incidents: [] };
+  const heard = { bursts: [], emitters: [], health: [], evidence: [], incidents: [] };
   const take = async (output) => {
-    for (const name of ['bursts', 'emitters', 'health']) heard[name].push(...output[name]);
+    for (const name of ['bursts', 'emitters', 'health', 'evidence']) heard[name].push(...output[name]);
     const findings = await fusion.advance({ ...output, timeSeconds: detector.timeSeconds });
     heard.incidents.push(...findings.filter(({ type }) => type === 'incident'));
   };
