@@ -98,22 +98,26 @@ describe.concurrent('watch', () => {
     context.expect([receiver.received.length, await station.stop()]).toEqual([2, 0]);
   });
 
-  it.skipIf(lacks('nats-server'))("sends a node's drone and snapshot to a hub", async (context) => {
-    const broker = await startNats();
-    context.onTestFinished(() => broker.stop());
-    writeFileSync(at('hub.yaml'), `hub: { url: '${broker.url}' }`);
-    writeFileSync(
-      at('node.yaml'),
-      `node: { name: north, url: '${broker.url}' }\nsources: [{ name: cam, sensor: thermal, input: drone.mp4 }]`,
-    );
-    const hub = watch(context, [at('hub.yaml'), '--data', at('hub')]);
-    await hub.url();
-    watch(context, [at('node.yaml')]);
-    const incidents = await until(async () => (await hub.incidents())[0]?.media.length > 0 && hub.incidents());
-    context
-      .expect(incidents)
-      .toMatchObject([{ source: 'north/cam', media: [{ kind: 'snapshot', source: 'north/cam' }] }]);
-  });
+  it.skipIf(lacks('nats-server'))(
+    "makes one incident at a hub of its own camera and a node's, with the node's snapshot",
+    async (context) => {
+      const broker = await startNats();
+      context.onTestFinished(() => broker.stop());
+      writeFileSync(at('hub.yaml'), `hub: { url: '${broker.url}' }`);
+      writeFileSync(
+        at('node.yaml'),
+        `node: { name: north, url: '${broker.url}' }\nsources: [{ name: cam, sensor: thermal, input: drone.mp4 }]`,
+      );
+      const hub = watch(context, [at('hub.yaml'), '--data', at('hub'), '--thermal', DRONE, '--loop']);
+      await hub.url();
+      watch(context, [at('node.yaml')]);
+      await until(async () => {
+        const pictured = (await hub.incidents())[0]?.media.map(({ source }) => source) ?? [];
+        return pictured.includes('thermal') && pictured.includes('north/cam');
+      });
+      context.expect((await hub.incidents()).map(({ sources }) => sources.sort())).toEqual([['north/cam', 'thermal']]);
+    },
+  );
 
   it.for([
     [['--thermal', 'missing.mp4'], 'missing.mp4: no such file'],
