@@ -5,9 +5,12 @@ import {
   dense,
   div,
   dropout,
+  flatten,
   type Graph,
   mean,
+  mul,
   relu,
+  reshape,
   sub,
   type Value,
 } from '../../nn/index.js';
@@ -19,7 +22,9 @@ export type Encoder = (typeof ENCODERS)[number];
 export const TOKEN_COUNT = 16;
 const WIDTH = 64;
 const HEADS = 8;
-const DROPOUT = 0.2;
+const DROPOUT = 0.1;
+/** The share of training pairs in which a fused network goes without a sensor, so that it learns to use each. */
+const SENSOR_DROPOUT = 0.25;
 
 /** `[batch, TOKEN_COUNT, length]` from each encoder. */
 export type Tokens = Readonly<Record<Encoder, Value>>;
@@ -34,30 +39,52 @@ export function tokenInputs(graph: Graph, lengths: Readonly<Record<Encoder, numb
 }
 
 function embedded(tokens: Tokens, encoder: Encoder, name: string): Value {
-  return dropout(relu(dense(tokens[encoder], `${name}.${encoder}`, WIDTH)), DROPOUT);
+  return relu(dense(tokens[encoder], `${name}.${encoder}`, WIDTH));
 }
 
-function decision(features: Value, name: string): Value {
-  return dense(relu(dense(features, `${name}.hidden`, WIDTH)), `${name}.logit`, 1, { gain: 0.1 });
+function heardBy(tokens: Tokens, name: string): Value {
+  return embedded(tokens, 'radio', name);
 }
 
-function concatenating(...encoders: readonly Encoder[]): (tokens: Tokens, name: string) => Value {
+function seenBy(tokens: Tokens, name: string): Value {
+  return concat([embedded(tokens, 'classifier', name), embedded(tokens, 'detector', name)]);
+}
+
+/** What is kept is not scaled up, as dropout's is: LayerNorm would then see other proportions at inference. */
+function sometimesMissing(tokens: Value): Value {
+  const { graph } = tokens;
+  if (graph.mode === 'inference') return tokens;
+  const unscaled = graph.constant(new Float32Array(graph.batchSize).fill(1 - SENSOR_DROPOUT), [graph.batchSize, 1, 1]);
+  return mul(tokens, dropout(unscaled, SENSOR_DROPOUT));
+}
+
+/** The mean of each encoder's tokens, side by side. */
+function pooled(tokens: Value): Value {
+  return flatten(mean(reshape(tokens, [tokens.shape[1]! / TOKEN_COUNT, TOKEN_COUNT, WIDTH]), [2]));
+}
+
+function decision(tokens: Value, name: string): Value {
+  const hidden = relu(dense(dropout(pooled(tokens), DROPOUT), `${name}.hidden`, WIDTH));
+  return dense(hidden, `${name}.logit`, 1, { gain: 0.1 });
+}
+
+function fusing(join: (heard: Value, seen: Value, name: string) => Value): (tokens: Tokens, name: string) => Value {
   return (tokens, name) =>
-    decision(concat(encoders.map((encoder) => mean(embedded(tokens, encoder, name), [1]))), name);
+    decision(join(sometimesMissing(heardBy(tokens, name)), sometimesMissing(seenBy(tokens, name)), name), name);
 }
 
-function attending(tokens: Tokens, name: string): Value {
-  const seen = concat([embedded(tokens, 'classifier', name), embedded(tokens, 'detector', name)]);
-  const fused = crossAttention(embedded(tokens, 'radio', name), seen, `${name}.attention`, { heads: HEADS });
-  return decision(mean(fused, [1]), name);
+function attending(heard: Value, seen: Value, name: string): Value {
+  // Attention starts even. Random queries would let the radio scramble what the camera says.
+  heard.graph.weight(`${name}.attention.query.weight`, [WIDTH, WIDTH], () => 0);
+  return crossAttention(heard, seen, `${name}.attention`, { heads: HEADS });
 }
 
 /** Each gives the logit of "a drone is present". They share no weights, and differ only in how tokens are joined. */
 export const FUSION_NETWORKS = {
-  radio: concatenating('radio'),
-  visual: concatenating('classifier', 'detector'),
-  concatenation: concatenating(...ENCODERS),
-  crossAttention: attending,
+  radio: (tokens: Tokens, name: string): Value => decision(heardBy(tokens, name), name),
+  visual: (tokens: Tokens, name: string): Value => decision(seenBy(tokens, name), name),
+  concatenation: fusing((heard, seen) => concat([heard, seen])),
+  crossAttention: fusing(attending),
 };
 export type FusionNetwork = keyof typeof FUSION_NETWORKS;
 export const NETWORK_NAMES = Object.keys(FUSION_NETWORKS) as FusionNetwork[];

@@ -35,7 +35,7 @@ export interface PublishedFusionOptions extends Omit<TrainingOptions, 'from'>, T
   readonly batchSize?: number | undefined;
 }
 
-const DEFAULT_STEPS = 1500;
+const DEFAULT_STEPS = 2500;
 const DEFAULT_BATCH_SIZE = 32;
 const LEARNING_RATE = 2e-3;
 const WEIGHT_DECAY = 0.05;
