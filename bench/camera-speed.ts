@@ -1,65 +1,59 @@
 // CPU time a frame on a camera's Halmstad clips, beside YOLO26n at the same size.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CameraSensor } from '../src/core/evidence.js';
 import { sum } from '../src/core/numbers.js';
-import type { Clip } from './halmstad-clips.js';
-import { type Command, cpuMilliseconds, lapwing, outputOf } from './measure.js';
+import { commandAndLibrary, everyInterface, type Job } from './detection.js';
+import { HALMSTAD_RATE_HZ, halmstadClips } from './halmstad-clips.js';
+import { ffmpeg } from './measure.js';
 import { yoloTrials } from './peers/yolo.js';
-import { figure, interleave, markdownTable, median, type Settings } from './suite.js';
+import { interleave, median, type Settings, speedTable } from './suite.js';
 
-const TARGET_RATIO = 5;
 const FEWEST_CLIPS_FOR_TARGET = 20;
-const SIZES = { thermal: [320, 256], visible: [640, 512] } as const;
+const CAMERAS = {
+  thermal: { width: 320, height: 256, smallSeconds: 5 },
+  visible: { width: 640, height: 512, smallSeconds: 3 },
+};
+const UNIT = 'ms a frame';
 
-export function libraryCommand(sensor: CameraSensor, ...paths: string[]): Command {
-  return [process.execPath, join(import.meta.dirname, 'camera-library.js'), sensor, ...paths];
-}
-
-export async function speedPerFrame(
-  sensor: CameraSensor,
-  clips: readonly Clip[],
-  { scratchFolder, split, repeats }: Settings,
-): Promise<string> {
-  const paths = clips.map((clip) => clip.path);
-  const detect = (...args: string[]): Command => lapwing('detect', '--json', '--sensor', sensor, ...args, ...paths);
-  const [width, height] = SIZES[sensor];
-  const yolo = await yoloTrials(width, height);
-  // This unmeasured run also brings the program and the clips into the file cache.
-  const frameCount = framesReadBy(detect());
-  const labelledFrames = sum(clips.map((clip) => clip.frameCount));
-  if (frameCount < labelledFrames) throw new Error(`Only ${frameCount} of ${labelledFrames} frames were read.`);
-  const ms = await interleave(repeats, {
-    ...yolo,
-    command: () => cpuMilliseconds(detect()) / frameCount,
-    library: () => cpuMilliseconds(libraryCommand(sensor, ...paths)) / frameCount,
-    commandWithOut: () => cpuMilliseconds(detect('--out', join(scratchFolder, 'out'))) / frameCount,
+export async function* speedPerFrame(sensor: CameraSensor, settings: Settings): AsyncGenerator<string> {
+  const { scratchFolder, split, repeats, scales } = settings;
+  const { width, height, smallSeconds } = CAMERAS[sensor];
+  const jobOf = (label: string, inputs: string[], frames: number): Job => ({
+    label,
+    inputs,
+    sensor,
+    seconds: frames / HALMSTAD_RATE_HZ,
+    divisor: frames,
   });
 
-  const peerMs = Math.min(median(ms.yoloFromPython), median(ms.yoloFromNode));
-  const speedRow = (label: string, samples: readonly number[], hasTarget = false): string[] => {
-    const ratio = peerMs / median(samples);
-    const outcome = clips.length < FEWEST_CLIPS_FOR_TARGET ? 'too few clips' : ratio >= TARGET_RATIO ? 'met' : 'missed';
-    return [label, figure(samples, 2, 'ms'), `${ratio.toFixed(2)}x`, hasTarget ? `${TARGET_RATIO}x: ${outcome}` : ''];
+  const clips = halmstadClips(settings, sensor);
+  const frameCount = sum(clips.map((clip) => clip.frameCount));
+  const batch = jobOf(
+    `${clips.length} clips, ${frameCount} frames`,
+    clips.map(({ path }) => path),
+    frameCount,
+  );
+  const yolo = await yoloTrials(width, height);
+  const { yoloFromPython, yoloFromNode, ...ours } = await interleave(repeats, { ...yolo, ...commandAndLibrary(batch) });
+  const peer = {
+    name: 'YOLO26n',
+    samples: median(yoloFromPython) < median(yoloFromNode) ? yoloFromPython : yoloFromNode,
   };
-  return [
-    `${clips.length} Halmstad \`${split}\` clips, ${frameCount} frames of ${width}x${height}. Lapwing's figures include start-up, worker threads and FFmpeg.`,
-    markdownTable(
-      ['CPU time (user + system)', 'Per frame', 'Speed against the faster YOLO26n', 'Target'],
-      [
-        speedRow('YOLO26n network alone, one thread, from Python', ms.yoloFromPython),
-        speedRow('YOLO26n network alone, one thread, from Node', ms.yoloFromNode),
-        speedRow('`lapwing detect --json`', ms.command, true),
-        speedRow('The library', ms.library, true),
-        speedRow('`lapwing detect --json --out`', ms.commandWithOut),
-      ],
-    ),
-  ].join('\n\n');
-}
+  const target = clips.length >= FEWEST_CLIPS_FOR_TARGET ? { timesAsFast: 5 } : undefined;
+  yield `The peer is YOLO26n's network alone, from Python or from Node, whichever was faster. The target is for ${FEWEST_CLIPS_FOR_TARGET} clips or more.`;
+  yield speedTable(
+    `Halmstad \`${split}\`, ${width}x${height}`,
+    Object.entries<number[]>(ours).map(([label, samples]) => ({ label, samples, unit: UNIT, peer, target })),
+  );
 
-export function framesReadBy(command: Command): number {
-  const records = outputOf(command)
-    .split('\n')
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
-  return sum(records.filter((record) => record.type === 'summary').map((summary) => summary.frames));
+  const list = join(scratchFolder, 'clips.txt');
+  const joined = halmstadClips({ ...settings, clipCount: 8 }, sensor);
+  writeFileSync(list, joined.map(({ path }) => `file '${path.replaceAll("'", "'\\''")}'\n`).join(''));
+  const jobs = scales.map((scale) => {
+    const [path, seconds] = [join(scratchFolder, `${scale}.mp4`), scale * smallSeconds];
+    ffmpeg('-f', 'concat', '-safe', 0, '-i', list, '-frames:v', seconds * HALMSTAD_RATE_HZ, '-an', '-c', 'copy', path);
+    return jobOf(`${seconds} s`, [path], seconds * HALMSTAD_RATE_HZ);
+  });
+  yield speedTable('One file, of clips end to end', await everyInterface(jobs, settings, { unit: UNIT, peer }));
 }

@@ -4,6 +4,8 @@ import { parse } from 'csv-parse/sync';
 import type { Sensor } from '../src/core/evidence.js';
 import type { Settings } from './suite.js';
 
+export const HALMSTAD_RATE_HZ = 30;
+
 export interface Clip {
   readonly path: string;
   readonly class: string;
@@ -27,4 +29,9 @@ export function halmstadClips({ dataFolder, split, clipCount }: Settings, sensor
       return { path: join(folder, row.path), class: name, frameCount: Number(row.frames) };
     });
   });
+}
+
+export function droneClip(settings: Settings, sensor: Sensor): Clip {
+  const clips = halmstadClips({ ...settings, clipCount: 4 }, sensor);
+  return clips.find((clip) => clip.class === 'drone') ?? clips[0]!;
 }

@@ -1,21 +1,21 @@
-// npm run bench -- [DATA_FOLDER] [--only SUITE] [--split NAME] [--clips N] [--repeats N]
+// npm run bench -- [DATA_FOLDER] [--only SUITE]... [--repeats N] [--small] [--split NAME] [--clips N]
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { audioSuite } from './audio.js';
-import { fusionSuite } from './fusion.js';
 import { outputOf } from './measure.js';
-import type { Suite } from './suite.js';
-import { thermalSuite } from './thermal.js';
-import { visibleSuite } from './visible.js';
+import type { Settings } from './suite.js';
 
-const SUITES: Readonly<Record<string, Suite>> = {
-  thermal: thermalSuite,
-  visible: visibleSuite,
-  audio: audioSuite,
-  fusion: fusionSuite,
-};
+const DEFAULT_SUITES = [
+  ...['start-up', 'thermal', 'visible', 'saliency', 'audio', 'radio', 'radio-input', 'eemd'],
+  ...['fusion', 'training', 'evaluation', 'api'],
+];
+/** Programs of their own, run with their defaults. */
+const STATION_SUITES = 'alert-latency bearings capacity cueing hub incident-list kill outages soak'
+  .split(' ')
+  .map((name) => `station/${name}`);
+const SUITES = [...DEFAULT_SUITES, 'large-pictures', 'long-stream', ...STATION_SUITES];
 
 function positiveInteger(option: string, text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${option} must be a whole number above 0, not "${text}"`);
@@ -32,37 +32,58 @@ function describeMachine(): string {
   ].join('; ');
 }
 
-async function main(scratch: string): Promise<void> {
+/** In a process of its own, so that neither its crash nor its heap touches the next. Says whether it succeeded. */
+function runSuite(name: string, settings: Omit<Settings, 'scratchFolder'>): boolean {
+  const scratchFolder = mkdtempSync(join(tmpdir(), 'lapwing-bench-'));
+  const args = STATION_SUITES.includes(name)
+    ? [join(import.meta.dirname, `${name}.ts`)]
+    : [join(import.meta.dirname, 'run-suite.ts'), name, JSON.stringify({ ...settings, scratchFolder })];
+  console.log(`\n## ${name}\n`);
+  const start = performance.now();
+  const { status, signal } = spawnSync(process.execPath, [...process.execArgv, ...args], { stdio: 'inherit' });
+  rmSync(scratchFolder, { recursive: true, force: true, maxRetries: 3 });
+  if (signal === 'SIGINT') process.exit(130);
+  console.log(`\n${status === 0 ? 'Took' : '**Failed** after'} ${((performance.now() - start) / 1000).toFixed(0)} s.`);
+  return status === 0;
+}
+
+function main(): void {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      only: { type: 'string', multiple: true, default: Object.keys(SUITES) },
+      only: { type: 'string', multiple: true, default: DEFAULT_SUITES },
+      small: { type: 'boolean', default: false },
       split: { type: 'string', default: 'test' },
-      clips: { type: 'string', default: '24' },
+      clips: { type: 'string' },
       repeats: { type: 'string', default: '5' },
     },
   });
+  const unknown = values.only.find((name) => !SUITES.includes(name));
+  if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${SUITES.join(', ')}.`);
   const data = positionals[0] ?? process.env.LAPWING_DATA;
   if (!data) throw new Error('Name the folder that holds halmstad/, as an argument or in LAPWING_DATA.');
-  const unknown = values.only.find((name) => !Object.hasOwn(SUITES, name));
-  if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${Object.keys(SUITES).join(', ')}.`);
   const settings = {
     // npm runs scripts in the package's folder, but a relative path means the folder where it was typed.
     dataFolder: resolve(process.env.INIT_CWD ?? '.', data),
-    scratchFolder: scratch,
     split: values.split,
-    clipCount: positiveInteger('clips', values.clips),
+    clipCount: positiveInteger('clips', values.clips ?? (values.small ? '1' : '20')),
     repeats: positiveInteger('repeats', values.repeats),
+    scales: values.small ? [1] : [1, 10],
   };
 
-  console.log(`${describeMachine()}.\nMedians of ${settings.repeats} interleaved runs, with the range in brackets.`);
-  for (const name of values.only) console.log(`\n${await SUITES[name]!(settings)}`);
+  console.log(`${describeMachine()}.
+Medians of ${settings.repeats} interleaved runs, with the range in brackets. A time is CPU time, user and system, unless it says wall.
+The command and the library include start-up, worker threads and FFmpeg. A peer is timed warm, on one thread.
+HTTP always writes the report and any annotated video, so its match is the command with \`--out\`.`);
+  const failed = values.only.filter((name) => !runSuite(name, settings));
+  if (failed.length > 0) throw new Error(`These suites failed: ${failed.join(', ')}.`);
 }
 
-const scratch = mkdtempSync(join(tmpdir(), 'lapwing-bench-'));
-process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-process.on('SIGINT', () => process.exit(130));
-await main(scratch).catch((error: Error) => {
-  console.error(error.message);
+// Ctrl-C ends the suite, and this process outlives it to clear up.
+process.on('SIGINT', () => {});
+try {
+  main();
+} catch (error) {
+  console.error((error as Error).message);
   process.exitCode = 1;
-});
+}

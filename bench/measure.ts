@@ -12,18 +12,41 @@ export function lapwing(...args: readonly string[]): Command {
   return [process.execPath, join(import.meta.dirname, '../dist/cli/main.js'), ...args];
 }
 
+/** Runs a task of library.js. */
+export function library(task: 'detect' | 'evaluate' | 'train', ...args: readonly unknown[]): Command {
+  return [process.execPath, join(import.meta.dirname, 'library.js'), task, JSON.stringify(args)];
+}
+
 export function outputOf([program, ...args]: Command): string {
   return execFileSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 30, stdio: ['ignore', 'pipe', 'inherit'] });
 }
 
+export function ffmpeg(...args: readonly (string | number)[]): void {
+  outputOf(['ffmpeg', '-v', 'error', '-y', ...args.map(String)]);
+}
+
 /** User and system time. Node cannot ask for its children's, so the shell's `times` does. */
-export function cpuMilliseconds(command: Command): number {
-  const times = succeed(['bash', '-c', '"$@" >/dev/null && times', 'bash', ...command]);
-  const childrenLine = times.trim().split('\n')[1]!;
-  const [user, system] = [...childrenLine.matchAll(/(\d+)m(\d+)[.,](\d{3})s/g)].map(
+export function timed(command: Command): { cpuMilliseconds: number; lines: string[] } {
+  const lines = succeed(['bash', '-c', '"$@" && times', 'bash', ...command])
+    .trim()
+    .split('\n');
+  const [, childrenLine] = lines.splice(-2);
+  const [user, system] = [...childrenLine!.matchAll(/(\d+)m(\d+)[.,](\d{3})s/g)].map(
     ([, minutes, seconds, milliseconds]) => Number(minutes) * 60_000 + Number(seconds) * 1000 + Number(milliseconds),
   );
-  return user! + system!;
+  return { cpuMilliseconds: user! + system!, lines };
+}
+
+/** Of this process alone. */
+export async function cpuMillisecondsOf(work: () => unknown): Promise<number> {
+  const before = process.cpuUsage();
+  await work();
+  return cpuMillisecondsSince(before);
+}
+
+export function cpuMillisecondsSince(before: NodeJS.CpuUsage): number {
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
 }
 
 export function wallMilliseconds(command: Command): number {

@@ -15,6 +15,7 @@ export function runPython(script: string, ...args: readonly (string | number)[])
   if (!existsSync(INSTALLED) || !readFileSync(INSTALLED).equals(readFileSync(WANTED))) install();
   return execFileSync(PYTHON, [join(import.meta.dirname, script), ...args.map(String)], {
     cwd: PEERS_FOLDER,
+    env: { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1', MKL_NUM_THREADS: '1' },
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'inherit'],
   });

@@ -2,10 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InferenceSession, Tensor } from 'onnxruntime-node';
+import { cpuMillisecondsOf } from '../measure.js';
 import { PEERS_FOLDER, runPython } from './python.js';
 
-const WARM_UP_RUNS = 20;
-const TIMED_RUNS = 200;
+const WARM_UP_RUNS = 10;
+const TIMED_RUNS = 100;
 
 /** Two ways to time it on one thread, each giving CPU milliseconds a frame. Compare with the faster. */
 export async function yoloTrials(
@@ -23,10 +24,7 @@ export async function yoloTrials(
     yoloFromPython: () => Number(runPython('time_onnx.py', path, WARM_UP_RUNS, TIMED_RUNS)),
     yoloFromNode: async () => {
       await run(WARM_UP_RUNS);
-      const start = process.cpuUsage();
-      await run(TIMED_RUNS);
-      const { user, system } = process.cpuUsage(start);
-      return (user + system) / 1000 / TIMED_RUNS;
+      return (await cpuMillisecondsOf(() => run(TIMED_RUNS))) / TIMED_RUNS;
     },
   };
 }
