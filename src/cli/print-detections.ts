@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { type BatchOptions, type BatchRecord, detectAll, type Progress, type Scene } from '../pipeline/index.js';
 import { modelPathsOf } from '../pipeline/models.js';
 import { distinctRecordings, findRecordings } from '../pipeline/recognition.js';
@@ -20,8 +19,6 @@ export async function printDetections(
   given: readonly string[] | Scene,
   { json, ...options }: PrintOptions,
 ): Promise<void> {
-  // The heap is tiny beside the frames that stream past it, and V8's own limit would collect it many times a second.
-  setFlagsFromString('--heap-growing-percent=400');
   const isScene = !('length' in given);
   const sources = isScene
     ? [filesOf(given)[0]!.path]

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { InputError } from '../core/errors.js';
 import type { FailedRecording, OutputPlan, RecordingSummary } from '../outputs/index.js';
+import { holdHeapRoom } from './heap-room.js';
 import { merge } from './merge.js';
 import { Models } from './models.js';
 import { distinctRecordings } from './recognition.js';
@@ -14,10 +15,12 @@ import { workerLane } from './worker-lane.js';
 export async function* detect(input: string | Scene, options: DetectOptions = {}): AsyncGenerator<DetectRecord, void> {
   checkSettings(options);
   const models = await Models.open(options);
+  const releaseHeapRoom = holdHeapRoom();
   try {
     const { jobs } = await planJobs([input], options);
     yield* runJob(jobs[0]!, models, options);
   } finally {
+    releaseHeapRoom();
     await models.release();
   }
 }
@@ -39,6 +42,7 @@ export async function* detectAll(
   setMaxListeners(0, signal);
 
   const models = await Models.open(settings);
+  const releaseHeapRoom = holdHeapRoom();
   try {
     const { plan, jobs: planned } = await planJobs(sources, options);
     const queue = planned.values();
@@ -54,6 +58,7 @@ export async function* detectAll(
     outerSignal?.throwIfAborted();
     throw error;
   } finally {
+    releaseHeapRoom();
     await models.release();
   }
 }
