@@ -19,9 +19,25 @@ export interface Canvas {
 /** Room for labels that are readable and yet cover little of the scene. */
 const MIN_LONG_SIDE_PIXELS = 640;
 
-/** Video's black is 16 and its white 235. */
-const LUMA_OF_GREY = Uint8Array.from({ length: 256 }, (_, grey) => Math.round(16 + (grey * 219) / 255));
-const VIDEO_CHROMA = Uint8Array.from({ length: 256 }, (_, level) => Math.round(128 + ((level - 128) * 224) / 255));
+/** A level in video's narrower range is (gain * level + offset) / 256. */
+interface Range {
+  readonly gain: number;
+  readonly offset: number;
+}
+
+/** From 16 to 235, and from 16 to 240 with 128 unmoved. */
+const LUMA: Range = { gain: 220, offset: 16.5 * 256 };
+const CHROMA: Range = { gain: 225, offset: 16 * 256 };
+const EVEN_BYTES = 0x00ff_00ff;
+
+/** Narrows the levels in the first and third bytes of a word, with one multiplication. */
+function narrowed(word: number, gain: number, offset: number): number {
+  return ((Math.imul(word & EVEN_BYTES, gain) + (offset | (offset << 16))) >>> 8) & EVEN_BYTES;
+}
+
+function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
+}
 
 function scaleFor({ width, height }: Size): number {
   return Math.ceil(MIN_LONG_SIDE_PIXELS / Math.max(width, height));
@@ -49,27 +65,43 @@ export class VideoCanvas implements Canvas {
 
   show({ pixels, chroma, width, height }: Picture): void {
     const area = this.width * this.height;
-    this.enlarge(pixels, { width, height }, LUMA_OF_GREY, this.planes.subarray(0, area), this.width);
+    this.enlarge(pixels, { width, height }, LUMA, this.planes.subarray(0, area), this.width);
     if (!chroma) return void this.planes.fill(128, area);
     const half = { width: Math.ceil(width / 2), height: Math.ceil(height / 2) };
-    this.enlarge(chroma.blue, half, VIDEO_CHROMA, this.planes.subarray(area, 1.25 * area), this.width / 2);
-    this.enlarge(chroma.red, half, VIDEO_CHROMA, this.planes.subarray(1.25 * area), this.width / 2);
+    this.enlarge(chroma.blue, half, CHROMA, this.planes.subarray(area, 1.25 * area), this.width / 2);
+    this.enlarge(chroma.red, half, CHROMA, this.planes.subarray(1.25 * area), this.width / 2);
   }
 
-  private enlarge(source: Uint8Array, size: Size, levels: Uint8Array, plane: Uint8Array, width: number): void {
+  private enlarge(source: Uint8Array, size: Size, { gain, offset }: Range, plane: Uint8Array, width: number): void {
     const { scale, sourceColumns } = this;
+    const [from, to] = [viewOf(source), viewOf(plane)];
+    // The two usual scales go four pixels at a time.
+    const wordsEnd = scale <= 2 ? Math.min(width, scale * size.width) & ~3 : 0;
     for (let y = 0, row = 0; row < plane.length; y++, row += width) {
-      if (y % scale !== 0 || y / scale === size.height) plane.copyWithin(row, row - width, row);
-      else {
-        const sourceRow = (y / scale) * size.width;
-        for (let x = 0; x < width; x++) plane[row + x] = levels[source[sourceRow + sourceColumns[x]!]!]!;
+      if (y % scale !== 0 || y / scale === size.height) {
+        plane.copyWithin(row, row - width, row);
+        continue;
       }
+      const sourceRow = ((y / scale) | 0) * size.width;
+      for (let x = 0; x < wordsEnd; x += 4) {
+        if (scale === 1) {
+          const four = from.getInt32(sourceRow + x, true);
+          to.setInt32(row + x, narrowed(four, gain, offset) | (narrowed(four >> 8, gain, offset) << 8), true);
+        } else {
+          const two = from.getUint16(sourceRow + (x >> 1), true);
+          const apart = narrowed(two | (two << 8), gain, offset);
+          to.setInt32(row + x, apart | (apart << 8), true);
+        }
+      }
+      for (let x = wordsEnd; x < width; x++)
+        plane[row + x] = narrowed(source[sourceRow + sourceColumns[x]!]!, gain, offset);
     }
   }
 
   fill(box: Box, colour: Colour): void {
     const { x, y, width, height } = visiblePart(box, this);
-    const paint = (start: number, step: number, value: number): void => {
+    const paint = (start: number, step: number, level: number, { gain, offset }: Range): void => {
+      const value = narrowed(Math.round(level), gain, offset);
       for (let row = y / step; row < (y + height) / step; row++) {
         const left = start + (row * this.width + x) / step;
         this.planes.fill(value, left, left + width / step);
@@ -77,9 +109,9 @@ export class VideoCanvas implements Canvas {
     };
     const area = this.width * this.height;
     const [luma, blue, red] = fromRgb(colour, 'bt601');
-    paint(0, 1, LUMA_OF_GREY[Math.round(luma)]!);
-    paint(area, 2, VIDEO_CHROMA[Math.round(128 + blue)]!);
-    paint(1.25 * area, 2, VIDEO_CHROMA[Math.round(128 + red)]!);
+    paint(0, 1, luma, LUMA);
+    paint(area, 2, 128 + blue, CHROMA);
+    paint(1.25 * area, 2, 128 + red, CHROMA);
   }
 }
 

@@ -25,7 +25,7 @@ export async function encodeTimedVideo(
   await runFfmpeg(
     [
       ['-f', 'ivf', '-i', 'pipe:0', '-enc_time_base', `1/${TICKS_PER_SECOND}`],
-      ['-c:v', 'libx264', '-preset', 'superfast', '-crf', '20', '-bf', '0', '-threads', '2'],
+      ['-c:v', 'libx264', '-preset', 'ultrafast', '-crf', '22', '-bf', '0', '-threads', '2'],
       ['-x264-params', `fps=${Math.ceil(format.frameRateHz)}`],
       ['-colorspace', 'smpte170m', '-color_primaries', 'bt709', '-color_trc', 'bt709', '-color_range', 'tv'],
       ['-f', 'nut', fileArgument(encoded)],
