@@ -14,11 +14,12 @@ import {
 import { bytesOf, copyOf, type Frame } from '../core/frame.js';
 import { sum } from '../core/numbers.js';
 import { barAt } from '../core/sensitivity.js';
+import { CloseUps } from './close-up.js';
 import type { CameraModel } from './model.js';
 import { withoutOverlaps } from './overlaps.js';
 import { PictureHealth } from './picture-health.js';
 import { type Recipe, recipeNamed } from './recipes.js';
-import type { View } from './scene.js';
+import type { Views } from './scene.js';
 import { type Appearance, Subject, type Trail } from './subject.js';
 import type { Track } from './track.js';
 import { TrackNumbers } from './track-numbers.js';
@@ -114,7 +115,7 @@ export class CameraDetector {
     const { views, sighted } = await this.tracker.advance(frame);
     const still = this.keptStill(frame, sighted);
     this.waiting.push({ index, timeSeconds, picture: { x: 0, y: 0, width, height }, still });
-    const { evidence, cues } = this.presentOf(await this.judge(frame, views.current, sighted), timeSeconds);
+    const { evidence, cues } = this.presentOf(await this.judge(frame, views, sighted), timeSeconds);
     const going = new Set<Trail>([...this.tracker.tracks, ...(this.sight?.nearTracks ?? [])]);
     for (const track of this.subjects.keys()) {
       if (track.last.timeSeconds < this.waiting[0]!.timeSeconds && !going.has(track)) this.subjects.delete(track);
@@ -151,15 +152,15 @@ export class CameraDetector {
   }
 
   /** Brings the verdicts up to date, and gives the subjects that this frame showed. */
-  private async judge(frame: Frame, view: View, sighted: readonly Track[]): Promise<Subject[]> {
+  private async judge(frame: Frame, views: Views, sighted: readonly Track[]): Promise<Subject[]> {
     const followed: Followed[] = [];
     for (const track of sighted) {
-      const verdict = this.verdicts.get(track) ?? new Verdict(track, this.recipe.classifyBy, this.colour !== undefined);
+      const verdict = this.verdicts.get(track) ?? this.newVerdict(track);
       this.verdicts.set(track, verdict);
-      await verdict.update(this.model.trackSession);
+      await verdict.update(this.model.trackSession, views);
       followed.push({ track, verdict });
     }
-    const near = (await this.sight?.advance(new ColourPicture(frame), view, followed)) ?? [];
+    const near = (await this.sight?.advance(new ColourPicture(frame), views.current, followed)) ?? [];
     for (const one of near) {
       const twin = sighted.find(({ last }) => isSameObject(last.box, one.last.box));
       if (twin) this.numbers.share(one, twin);
@@ -172,6 +173,11 @@ export class CameraDetector {
         );
       return this.subjects.get(track)!;
     });
+  }
+
+  private newVerdict(track: Track): Verdict {
+    const session = this.recipe.useCloseUps ? this.model.closeUpSession : undefined;
+    return new Verdict(track, this.recipe.classifyBy, this.colour !== undefined, session && new CloseUps(session));
   }
 
   private presentOf(subjects: readonly Subject[], timeSeconds: number): Pick<Present, 'evidence' | 'cues'> {

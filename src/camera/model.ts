@@ -4,6 +4,7 @@ import { InputError } from '../core/errors.js';
 import { CAMERA_CLASSES, CAMERA_SENSORS, type CameraSensor } from '../core/evidence.js';
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
 import type { StreamSession } from './association.js';
+import { CLOSE_UP, type CloseUpSession } from './close-up.js';
 import { preprocessingFor } from './patch.js';
 import { SENSOR_TRAITS } from './sensors.js';
 import type { Inspector } from './sighting.js';
@@ -18,6 +19,8 @@ export const SHIPPED_THERMAL_MODEL = shippedCameraModel('thermal');
 
 export interface StoredCameraModel extends Model {
   readonly sensor: CameraSensor;
+  /** Thermal models from version 0.2 and before have no close-up network, and are judged without one. */
+  readonly hasCloseUps: boolean;
 }
 
 /** The networks that turn frames into tracks. */
@@ -30,6 +33,7 @@ export interface TrackerModel extends Inspector {
 export interface CameraModel extends TrackerModel {
   readonly metadata: ModelMetadata;
   readonly trackSession: TrackSession;
+  readonly closeUpSession: CloseUpSession | undefined;
   /** For a colour camera. */
   readonly colour: ColourNetworks | undefined;
 }
@@ -43,12 +47,20 @@ export async function readCameraModel(file?: string, wanted?: CameraSensor): Pro
   if (!sensor) {
     throw new InputError(`${path}: this is a model for ${kind}, not for a ${wanted ?? 'thermal or visible'} camera`);
   }
-  if (!isDeepStrictEqual(classes, CAMERA_CLASSES) || !isDeepStrictEqual(preprocessing, preprocessingFor(sensor))) {
+  const hasCloseUps = model.outputNames.includes('closeUpLogits');
+  if (
+    !isDeepStrictEqual(classes, CAMERA_CLASSES) ||
+    !isDeepStrictEqual(preprocessing, cameraPreprocessing(sensor, hasCloseUps))
+  ) {
     throw new InputError(
       `${path}: the model needs classes or preprocessing that this version of Lapwing does not have`,
     );
   }
-  return Object.assign(model, { sensor });
+  return Object.assign(model, { sensor, hasCloseUps });
+}
+
+export function cameraPreprocessing(sensor: CameraSensor, hasCloseUps: boolean): object {
+  return { ...preprocessingFor(sensor), ...(hasCloseUps && { closeUp: CLOSE_UP }) };
 }
 
 /** One model serves any number of detectors on its thread. */
@@ -61,10 +73,11 @@ export async function loadCameraModel(
   const colour = model.sensor === 'visible' ? await loadColourNetworks(colourPaths) : undefined;
   const tracker = await startTrackerModel(model, model.sensor);
   const trackSession = await model.session(['motionLogits', 'targetLogits']);
+  const closeUpSession = model.hasCloseUps ? await model.session(['closeUpLogits']) : undefined;
   const release = async (): Promise<void> =>
-    void (await Promise.all([tracker.release(), trackSession.release(), colour?.release()]));
+    void (await Promise.all([tracker.release(), trackSession.release(), closeUpSession?.release(), colour?.release()]));
   const { clutterLogOdds } = SENSOR_TRAITS[model.sensor];
-  return { ...tracker, clutterLogOdds, metadata: model.metadata, trackSession, colour, release };
+  return { ...tracker, clutterLogOdds, metadata: model.metadata, trackSession, closeUpSession, colour, release };
 }
 
 export async function startTrackerModel(model: Model, sensor: CameraSensor): Promise<TrackerModel> {

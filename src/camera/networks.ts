@@ -13,8 +13,10 @@ import {
   lstm,
   mul,
   relu,
+  slice,
   type Value,
 } from '../nn/index.js';
+import { CLOSE_UP } from './close-up.js';
 import {
   APPEARANCE_SIZE,
   CLUTTER,
@@ -28,21 +30,26 @@ import { PATCH_SHAPE, PATCH_SIDE } from './patch.js';
 import { SENSOR_TRAITS } from './sensors.js';
 
 function layer(input: Value, name: string, channels: number, stride: number): Value {
-  return batchNorm(conv(input, `patch.${name}`, { channels, kernel: 3, stride, bias: false }), `patch.${name}.norm`);
+  return batchNorm(conv(input, name, { channels, kernel: 3, stride, bias: false }), `${name}.norm`);
+}
+
+/** From a 32x32 picture to a vector. */
+function trunk(pictures: Value, name: string): Value {
+  const fine = relu(layer(pictures, `${name}.stem`, 16, 2));
+  let middle = relu(layer(fine, `${name}.down1`, 32, 2));
+  middle = relu(add(middle, layer(middle, `${name}.block1`, 32, 1)));
+  const coarse = relu(layer(middle, `${name}.down2`, 64, 2));
+  return flatten(relu(add(coarse, layer(coarse, `${name}.block2`, 64, 1))));
 }
 
 export function patchNetwork(
   graph: Graph,
   sensor: CameraSensor,
 ): Record<'classLogits' | 'boxes' | 'appearances', Value> {
-  const fine = relu(layer(graph.input('patches', PATCH_SHAPE), 'stem', 16, 2));
-  let middle = relu(layer(fine, 'down1', 32, 2));
-  middle = relu(add(middle, layer(middle, 'block1', 32, 1)));
-  let coarse = relu(layer(middle, 'down2', 64, 2));
-  coarse = relu(add(coarse, layer(coarse, 'block2', 64, 1)));
+  const coarse = trunk(graph.input('patches', PATCH_SHAPE), 'patch');
   // A blob is a far dot at the finest level but something near at a coarse one, and a box's slack is in full-size pixels.
   const scale = graph.input('pixelSizes', [1]);
-  const seen = dense(dropout(flatten(coarse), 0.1), 'patch.features', 96);
+  const seen = dense(dropout(coarse, 0.1), 'patch.features', 96);
   const features = relu(add(seen, dense(scale, 'patch.level', 96, { gain: 0.3 })));
   const setting = SENSOR_TRAITS[sensor].seesSurroundings ? withSurroundings(graph, features) : undefined;
   const boxFeatures = relu(add(dense(setting ?? features, 'patch.extent', 32), dense(scale, 'patch.scale', 32)));
@@ -62,8 +69,26 @@ export function patchNetwork(
 
 function withSurroundings(graph: Graph, features: Value): Value {
   let around = graph.input('surroundings', [1, PATCH_SIDE, PATCH_SIDE]);
-  for (const [depth, channels] of [8, 16, 32].entries()) around = relu(layer(around, `around${depth}`, channels, 2));
+  for (const [depth, channels] of [8, 16, 32].entries())
+    around = relu(layer(around, `patch.around${depth}`, channels, 2));
   return relu(add(dense(flatten(around), 'patch.around', 96), dense(features, 'patch.setting', 96)));
+}
+
+/** Class logits from the newest frame of a close-up, and from all its frames. */
+export function closeUpOpinions(graph: Graph): Record<'shape' | 'movement', Value> {
+  const frames = graph.input('closeUps', [CLOSE_UP.frames, CLOSE_UP.side, CLOSE_UP.side]);
+  const magnification = graph.input('magnifications', [1]);
+  const opinion = (seen: Value, name: string): Value => {
+    const features = dense(dropout(trunk(seen, name), 0.2), `${name}.features`, 96);
+    const scaled = relu(add(features, dense(magnification, `${name}.scale`, 96)));
+    return dense(scaled, `${name}.class`, CAMERA_CLASSES.length, { gain: 0.1 });
+  };
+  return { shape: opinion(slice(frames, 1, 0, 1), 'closeUp.shape'), movement: opinion(frames, 'closeUp.movement') };
+}
+
+export function closeUpNetwork(graph: Graph): Record<'closeUpLogits', Value> {
+  const { shape, movement } = closeUpOpinions(graph);
+  return { closeUpLogits: mul(add(shape, movement), 0.5) };
 }
 
 const TRAJECTORY_UNITS = 128;

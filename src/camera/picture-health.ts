@@ -2,6 +2,7 @@
 import type { Health, Sensor } from '../core/evidence.js';
 import { largestDeparture, smallChange } from '../dsp/measures.js';
 import type { Plane } from '../dsp/plane.js';
+import { BurntInClock, clockRowsOf } from './burnt-in-clock.js';
 import type { Views } from './scene.js';
 
 /** A camera's calibration shutter freezes the picture for about a second, which is no fault. */
@@ -19,7 +20,9 @@ export class PictureHealth {
   /** The unbroken run of faulty frames that includes the last one. */
   private run: Health | undefined;
   private fault: Health | undefined;
+  private lastChangeLevels = Infinity;
   private hasBeenWell = false;
+  private readonly clock = new BurntInClock();
 
   constructor(private readonly sensor: Sensor) {}
 
@@ -30,7 +33,7 @@ export class PictureHealth {
   /** Returns a fault once it is over. */
   advance(views: Views): Health[] {
     const { timeSeconds } = views.current;
-    const problem = problemOf(views);
+    const problem = this.problemOf(views);
     this.hasBeenWell ||= !problem && views.previous !== undefined;
     const startSeconds = this.run?.startSeconds ?? (views.previous ?? views.current).timeSeconds;
     this.run = problem && { type: 'health', sensor: this.sensor, problem, startSeconds, endSeconds: timeSeconds };
@@ -45,6 +48,21 @@ export class PictureHealth {
     return this.run && !this.hasBeenWell ? [this.run] : this.endFault();
   }
 
+  private problemOf({ current: { pyramid, timeSeconds }, previous }: Views): Health['problem'] | undefined {
+    const picture = pyramid.levels[0]!;
+    // The smallest level answers for nearly every picture at next to no cost.
+    if (isFlat(pyramid.levels.at(-1)!) && isFlat(picture)) return 'blank';
+    const earlier = previous?.pyramid.levels[0];
+    if (!earlier) return undefined;
+    const changeLevels = smallChange(picture, earlier, CODEC_LEVELS, 0);
+    // A hasty codec flips between two versions of a frozen picture. A live one never changes by the very same amount.
+    const isFlipping = changeLevels < Infinity && changeLevels === this.lastChangeLevels;
+    this.lastChangeLevels = changeLevels;
+    if (changeLevels < CODEC_RMS_LEVELS || isFlipping) return 'frozen';
+    const isMiddleStill = smallChange(picture, earlier, CODEC_LEVELS, clockRowsOf(picture)) < CODEC_RMS_LEVELS;
+    return isMiddleStill && this.clock.isTicking(picture, earlier, timeSeconds) ? 'frozen' : undefined;
+  }
+
   private endFault(): Health[] {
     const { fault } = this;
     this.fault = undefined;
@@ -54,14 +72,6 @@ export class PictureHealth {
 
 function isLong({ startSeconds, endSeconds }: Health): boolean {
   return endSeconds - startSeconds >= FAULT_SECONDS;
-}
-
-function problemOf({ current: { pyramid }, previous }: Views): Health['problem'] | undefined {
-  const picture = pyramid.levels[0]!;
-  // The smallest level answers for nearly every picture at next to no cost.
-  if (isFlat(pyramid.levels.at(-1)!) && isFlat(picture)) return 'blank';
-  const earlier = previous?.pyramid.levels[0];
-  return earlier && smallChange(picture, earlier, CODEC_LEVELS) < CODEC_RMS_LEVELS ? 'frozen' : undefined;
 }
 
 function isFlat(plane: Plane): boolean {

@@ -9,12 +9,16 @@ export interface Recipe {
   readonly association: 'nearest' | 'stream' | 'stream-literal';
   /** Looks for each track where it is expected, whether or not the saliency map shows it. */
   readonly followTracks: boolean;
+  /** Between searches, follows a small, clear thermal track by its blob, without the patch network. */
+  readonly followBlobs: boolean;
   /** While every track is in hand, the time between searches of the whole picture. It delays a new track that long. */
   readonly searchSeconds: number;
   /** What a track's class draws on. */
   readonly classifyBy: 'frame' | 'history' | 'history-and-motion';
   /** For a colour camera: the whole-frame detector and the close looks. */
   readonly useColourNetworks: boolean;
+  /** For a thermal camera. */
+  readonly useCloseUps: boolean;
 }
 
 const DSDEM_AS_PUBLISHED: DsdemSettings = {
@@ -43,9 +47,11 @@ const DEFAULT: Recipe = {
   compensateMotion: true,
   association: 'stream',
   followTracks: true,
+  followBlobs: true,
   searchSeconds: 0.095,
   classifyBy: 'history-and-motion',
   useColourNetworks: true,
+  useCloseUps: true,
 };
 const PUBLISHED: Recipe = { ...DEFAULT, saliency: DSDEM_AS_PUBLISHED, followTracks: false, searchSeconds: 0 };
 const BASELINE: Recipe = { ...PUBLISHED, saliency: { method: 'top-hat' }, association: 'nearest' };
@@ -62,10 +68,11 @@ export const RECIPES = {
   'published-epsilon': { ...PUBLISHED, saliency: { ...DSDEM_AS_PUBLISHED, epsilon: 2 } },
   'no-stream': { ...DEFAULT, association: 'nearest' },
   'no-following': { ...DEFAULT, followTracks: false, searchSeconds: 0 },
+  'no-blob-following': { ...DEFAULT, followBlobs: false },
   'no-camera-motion': { ...DEFAULT, compensateMotion: false },
   'no-track-motion': { ...DEFAULT, classifyBy: 'history' },
-  'no-history': { ...DEFAULT, classifyBy: 'frame' },
-  'tracker-alone': { ...DEFAULT, useColourNetworks: false },
+  'no-history': { ...DEFAULT, classifyBy: 'frame', useCloseUps: false },
+  'tracker-alone': { ...DEFAULT, useColourNetworks: false, useCloseUps: false },
 } as const satisfies Record<string, Recipe>;
 
 export function recipeNamed(name = 'default'): Recipe {

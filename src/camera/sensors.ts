@@ -15,6 +15,8 @@ export interface SensorTraits {
   readonly effort: number;
   /** Added to the patch network's log-odds of clutter, which is commoner in the field than in its training batches. */
   readonly clutterLogOdds: number;
+  /** Its model file also holds the close-up network. A colour camera has the close look instead. */
+  readonly takesCloseUps: boolean;
 }
 
 export const SENSOR_TRAITS: Readonly<Record<CameraSensor, SensorTraits>> = {
@@ -26,6 +28,7 @@ export const SENSOR_TRAITS: Readonly<Record<CameraSensor, SensorTraits>> = {
     levelsUnderPeak: 1,
     effort: 1,
     clutterLogOdds: 0,
+    takesCloseUps: true,
   },
   visible: {
     hasPolarity: false,
@@ -35,5 +38,6 @@ export const SENSOR_TRAITS: Readonly<Record<CameraSensor, SensorTraits>> = {
     levelsUnderPeak: 2,
     effort: 2,
     clutterLogOdds: 2,
+    takesCloseUps: false,
   },
 };

@@ -1,5 +1,13 @@
 // Runs the patch network on chosen spots, and measures the blob at each one that it accepts.
-import { type Box, centreOf, distanceBetween, intersectionOverUnion, isPartOf, type Point } from '../core/box.js';
+import {
+  type Box,
+  boxAround,
+  centreOf,
+  distanceBetween,
+  intersectionOverUnion,
+  isPartOf,
+  type Point,
+} from '../core/box.js';
 import type { CameraSensor } from '../core/evidence.js';
 import { clamp, softmax } from '../core/numbers.js';
 import type { Session } from '../nn/model.js';
@@ -7,6 +15,7 @@ import type { Polarity } from './candidates.js';
 import { APPEARANCE_SIZE, CLUTTER, PATCH_CLASSES } from './network-shapes.js';
 import { decodeBox, PATCH_SIDE, PatchBatch, readPatch, type Spot } from './patch.js';
 import type { Views } from './scene.js';
+import { inScene } from './scout.js';
 import { SENSOR_TRAITS } from './sensors.js';
 
 export type PatchSession = Session<'classLogits' | 'boxes' | 'appearances'>;
@@ -76,11 +85,10 @@ export async function inspect(
     const presence = 1 - softmax(logits)[CLUTTER]!;
     if (presence < LEAST_PRESENCE) return undefined;
     const box = decodeBox(rowOf(boxes, row, 4), spot);
-    const centre = centreOf(box);
     return {
       timeSeconds,
       offset,
-      position: { x: centre.x - offset.x, y: centre.y - offset.y },
+      position: inScene(centreOf(box), views.current),
       box,
       polarity: spot.polarity,
       presence,
@@ -90,6 +98,31 @@ export async function inspect(
       blob: measureBlob(batch.row(row).place, spot, box, SENSOR_TRAITS[sensor].hasPolarity),
     };
   });
+}
+
+/** A blob whose area or contrast changes by this factor, or that is this many pixels out of place, may be another. */
+const MOST_BLOB_CHANGE = 1.4;
+const MOST_BLOB_ERROR_PIXELS = 2;
+const SPARE_PATCH = { place: new Float32Array(2 * PATCH_SIDE ** 2), surroundings: undefined };
+
+/** `known` moved on with its blob, at a fraction of the network's cost, if the blob at `expected` is plainly the same. */
+export function followBlob({ current }: Views, spot: Spot, expected: Point, known: Sighting): Sighting | undefined {
+  const contrastLevels = readPatch({ current, previous: undefined, reference: undefined }, spot, SPARE_PATCH);
+  const { width, height } = known.box;
+  const blob = measureBlob(SPARE_PATCH.place, spot, boxAround(expected, width, height), true);
+  const x = known.box.x + blob.centre.x - known.blob.centre.x;
+  const box = { x, y: known.box.y + blob.centre.y - known.blob.centre.y, width, height };
+  const centre = centreOf(box);
+  const isLike = (now: number, before: number): boolean =>
+    now < MOST_BLOB_CHANGE * before && before < MOST_BLOB_CHANGE * now;
+  const isSame =
+    isLike(contrastLevels, known.contrastLevels) &&
+    isLike(blob.area, known.blob.area) &&
+    distanceBetween(centre, expected) < MOST_BLOB_ERROR_PIXELS;
+  const { timeSeconds, offset } = current;
+  return isSame
+    ? { ...known, timeSeconds, offset, position: inScene(centre, current), box, contrastLevels, blob }
+    : undefined;
 }
 
 /** Drops second sightings of one object, and sightings of the parts of a large one. Earlier ones win a near tie. */

@@ -3,7 +3,7 @@ import { distanceBetween, type Point } from '../core/box.js';
 import { clamp, dot, mean, quantile } from '../core/numbers.js';
 import { type Sighting, travelBetween } from './sighting.js';
 
-const STEP_SECONDS = 0.095;
+export const STEP_SECONDS = 0.095;
 const FEWEST_STEPS = 4;
 /** The slow differences span this many steps, which averages a wing beat out. */
 const SLOW_STEPS = 4;

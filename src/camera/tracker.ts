@@ -9,7 +9,7 @@ import type { Recipe } from './recipes.js';
 import { Scene, type Views } from './scene.js';
 import { inScene, Scout } from './scout.js';
 import { SENSOR_TRAITS } from './sensors.js';
-import { distinctSightings, inspect } from './sighting.js';
+import { distinctSightings, followBlob, inspect, type Sighting } from './sighting.js';
 import { Track } from './track.js';
 
 /** Both for a 320x256 picture; a larger one gets more. */
@@ -51,7 +51,7 @@ export class Tracker {
     if (searches) this.searchedSeconds = frame.timeSeconds;
     for (const track of this.tracks) track.advanceTo(frame.timeSeconds);
     const candidates = searches ? this.finder.find(views, Math.round(CANDIDATES * this.effort)) : [];
-    const { spots, unexplained } = this.spotsForTracks(views, candidates);
+    const { followed, spots, unexplained } = this.spotsForTracks(views, candidates, searches);
     const scouted = this.scout.choose(unexplained, views.current);
     const scoutedSpots = scouted.map((candidate) =>
       spotAt(views, candidate, levelForCandidate(candidate, this.model.sensor), candidate.polarity),
@@ -62,7 +62,7 @@ export class Tracker {
         this.scout.reject(candidate, views.current);
     });
 
-    const sightings = distinctSightings(answers.filter((answer) => answer !== undefined));
+    const sightings = distinctSightings([...followed, ...answers.filter((answer) => answer !== undefined)]);
     const pairs = await associate(this.tracks, sightings, this.recipe.association, this.model.streamSession);
     for (const { track, sighting } of pairs) track.extend(sighting);
     this.tracks = this.tracks.filter((track) => !track.isLost);
@@ -92,9 +92,15 @@ export class Tracker {
   }
 
   /** Tracks get their looks whatever the scout has left: where each is expected, and at the nearest candidate in reach. */
-  private spotsForTracks(views: Views, candidates: readonly Candidate[]): { spots: Spot[]; unexplained: Candidate[] } {
+  private spotsForTracks(
+    views: Views,
+    candidates: readonly Candidate[],
+    searches: boolean,
+  ): { followed: Sighting[]; spots: Spot[]; unexplained: Candidate[] } {
     const { offset } = views.current;
     const picture = { x: 0, y: 0, ...this.size };
+    const followsBlobs = this.recipe.followBlobs && !searches && SENSOR_TRAITS[this.model.sensor].hasPolarity;
+    const followed: Sighting[] = [];
     const spots: Spot[] = [];
     const explained = new Set<Candidate>();
     for (const track of this.tracks) {
@@ -107,7 +113,16 @@ export class Tracker {
       );
       const nearest = inReach.sort((a, b) => distanceTo(a) - distanceTo(b))[0];
       const follows = this.recipe.followTracks && contains(picture, expected);
-      if (follows) spots.push(spotAt(views, expected, level, polarity));
+      if (follows) {
+        const spot = spotAt(views, expected, level, polarity);
+        const { last } = track;
+        // A large blob's centre shifts with its box, so it cannot lead the box.
+        const isInHand =
+          level === 0 && last.presence > CLEAR_PRESENCE && last.timeSeconds === views.previous?.timeSeconds;
+        const sighting = followsBlobs && isInHand ? followBlob(views, spot, expected, last) : undefined;
+        if (sighting) followed.push(sighting);
+        else spots.push(spot);
+      }
       if (nearest && !(follows && distanceTo(nearest) < WELL_SEEN_PIXELS << level))
         spots.push(spotAt(views, nearest, level, polarity));
       if (nearest) explained.add(nearest);
@@ -117,6 +132,6 @@ export class Tracker {
           if (contains(body, candidate) && levelForCandidate(candidate, this.model.sensor) <= level)
             explained.add(candidate);
     }
-    return { spots, unexplained: candidates.filter((candidate) => !explained.has(candidate)) };
+    return { followed, spots, unexplained: candidates.filter((candidate) => !explained.has(candidate)) };
   }
 }

@@ -58,14 +58,17 @@ export function readScaled(plane: Plane, square: Square, level: number, gain: nu
   return workspace.view(result, square.side ** 2);
 }
 
-/** The RMS difference of two planes of one size, or infinity if any pixel differs by more than the limit. */
-export function smallChange(plane: Plane, other: Plane, limit: number): number {
+/**
+ * The RMS difference of two planes of one size, or infinity if any pixel differs by more than the limit. The top and
+ * bottom `edgeRows` are left out.
+ */
+export function smallChange(plane: Plane, other: Plane, limit: number, edgeRows: number): number {
   return plane.workspace.kernels.smallChange(
-    plane.pointer,
-    other.pointer,
+    plane.pointerTo(0, edgeRows),
+    other.pointerTo(0, edgeRows),
     plane.strideBytes,
     plane.width,
-    plane.height,
+    plane.height - 2 * edgeRows,
     limit,
   );
 }

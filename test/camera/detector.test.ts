@@ -145,6 +145,17 @@ describe('health', () => {
     expect(health).toMatchObject([{ problem: 'frozen', startSeconds: 2, endSeconds: expect.closeTo(6, 1) }]);
   });
 
+  test('so is one with a clock that ticks on over it', async () => {
+    const ticking = ({ index }) => empty[60].pixels.slice().fill(index % 2 ? 255 : 0, 320 * 10 + 20, 320 * 10 + 40);
+    expect((await watch(during(2, 6, ticking))).health).toMatchObject([{ problem: 'frozen' }]);
+  });
+
+  test('so is one that flips between two versions of itself', async () => {
+    const versions = [empty[60].pixels, empty[60].pixels.map((value, at) => value + Number(at % 9 === 0))];
+    const { health } = await watch(during(2, 6, ({ index }) => versions[index % 2]));
+    expect(health).toMatchObject([{ problem: 'frozen' }]);
+  });
+
   test.each([['libx264'], ['mpeg4']])('so is one that %s keeps repainting', async (codec) => {
     ffmpeg(
       [

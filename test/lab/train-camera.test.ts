@@ -111,7 +111,7 @@ test("fine-tuning on a user's YOLO labels learns how they draw boxes", async () 
 test('the demo writes an ordinary video and finds the drone in it, not the bird', () => {
   const { status, stdout } = lapwing('demo');
   expect(status).toBe(0);
-  expect(stdout).toMatch(/simulated[\s\S]*1 incident[\s\S]*Other tracks: 1 bird/);
+  expect(stdout).toMatch(/simulated[\s\S]*1 incident[\s\S]*Other tracks: 2 birds/);
   expect(readdirSync(at('lapwing-demo'))).toEqual(
     expect.arrayContaining(['simulated-flight.mp4', 'simulated-flight.report.html']),
   );

@@ -5,7 +5,7 @@ import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { clamp } from '../../core/numbers.js';
 import type { View } from '../scene.js';
 import type { Track } from '../track.js';
-import type { Verdict } from '../verdict.js';
+import { LEAST_CREDIBILITY, type Verdict } from '../verdict.js';
 import { lookClosely } from './close-look.js';
 import type { ColourPicture } from './colour-picture.js';
 import type { Find } from './finder.js';
@@ -25,7 +25,6 @@ const LOOKS_PER_SECOND = 24;
 const LOOKS_IN_HAND = 4;
 /** A track is looked at again after this share of its age, within these times. */
 const [LOOK_GROWTH, SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS] = [0.15, 0.09, 0.3];
-const LEAST_CREDIBILITY = 0.1;
 const DRONE = CAMERA_CLASSES.indexOf('drone');
 
 export interface Followed {

@@ -11,7 +11,7 @@ import { Plane } from '../../dsp/plane.js';
 import { Workspace } from '../../dsp/workspace.js';
 import type { Label } from '../datasets/recording.js';
 import type { Canvas, Stroke } from '../simulation/canvas.js';
-import { cutOut, Layers, Lens, rangeOf, WIDER } from './layers.js';
+import { addNoise, cutOut, Layers, Lens, rangeOf, retone, WIDER } from './layers.js';
 import type { Footage, Moment } from './moments.js';
 
 const HALF = PATCH_SIDE / 2;
@@ -170,7 +170,8 @@ export class Easel {
       for (const canvas of layers.both) canvas.blur(blur);
     }
     if (random.chance(0.65)) {
-      layers.retone(
+      retone(
+        layers.all,
         random.uniform(-0.7, 0.7),
         random.logUniform(0.5, 1.6),
         !this.isDaylight && random.chance(0.2) ? random.uniform(0.55, 1) : Infinity,
@@ -178,7 +179,7 @@ export class Easel {
     }
     if (random.chance(0.45)) {
       const { low, high } = rangeOf(layers.now);
-      layers.addNoise(random, Math.min(8, (high - low) * random.logUniform(0.005, 0.06)));
+      addNoise(random, layers.both, Math.min(8, (high - low) * random.logUniform(0.005, 0.06)));
     }
     const place = ({ values }: Canvas, index: number): Place => ({
       plane: planes[index]!.write(values),

@@ -288,7 +288,7 @@ export class ExampleMaker {
   }
 }
 
-function isSmall(name: CameraClass): boolean {
+export function isSmall(name: CameraClass): boolean {
   return name === 'drone' || name === 'bird';
 }
 

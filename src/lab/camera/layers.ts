@@ -105,7 +105,7 @@ export class Layers {
   readonly both = [this.now, this.before] as const;
 
   readonly around: Canvas | undefined;
-  private readonly all: readonly Canvas[];
+  readonly all: readonly Canvas[];
 
   constructor(hasSurroundings: boolean) {
     this.around = hasSurroundings ? new Canvas(PATCH_SIDE) : undefined;
@@ -153,29 +153,29 @@ export class Layers {
         values[row + (x >> SURROUNDINGS_LEVELS)]! += this.now.values[at++]! / WIDER ** 2;
     }
   }
+}
 
-  /** Part of a thermal camera's noise is the same in every frame. */
-  addNoise(random: Random, levels: number): void {
-    const fixedShare = random.uniform();
-    const [fixedLevels, freshLevels] = [levels * fixedShare, levels * Math.sqrt(1 - fixedShare ** 2)];
-    const fixed = random.integer(NOISE.length - PATCH_PIXELS);
-    for (const { values } of this.both) {
-      const fresh = random.integer(NOISE.length - PATCH_PIXELS);
-      for (let at = 0; at < PATCH_PIXELS; at++)
-        values[at]! += fixedLevels * NOISE[fixed + at]! + freshLevels * NOISE[fresh + at]!;
-    }
+/** Part of a thermal camera's noise is the same in every frame. */
+export function addNoise(random: Random, frames: readonly Canvas[], levels: number): void {
+  const fixedShare = random.uniform();
+  const [fixedLevels, freshLevels] = [levels * fixedShare, levels * Math.sqrt(1 - fixedShare ** 2)];
+  const fixed = random.integer(NOISE.length - PATCH_PIXELS);
+  for (const { values } of frames) {
+    const fresh = random.integer(NOISE.length - PATCH_PIXELS);
+    for (let at = 0; at < PATCH_PIXELS; at++)
+      values[at]! += fixedLevels * NOISE[fixed + at]! + freshLevels * NOISE[fresh + at]!;
   }
+}
 
-  /** Bends the tones between the darkest and the brightest, as gain control and palettes do, then scales and rounds them. */
-  retone(bend: number, gain: number, clippedShare: number): void {
-    const { low, high } = rangeOf(this.now);
-    const span = high - low + 1e-3;
-    for (const { values } of this.all) {
-      for (let at = 0; at < PATCH_PIXELS; at++) {
-        const share = Math.min((values[at]! - low) / span, clippedShare);
-        const bent = share > 0 && share < 1 ? share + bend * share * (1 - share) : share;
-        values[at] = Math.floor(gain * span * bent + 0.5);
-      }
+/** Bends the tones between the first canvas's darkest and brightest, as gain control and palettes do, then scales and rounds them. */
+export function retone(canvases: readonly Canvas[], bend: number, gain: number, clippedShare: number): void {
+  const { low, high } = rangeOf(canvases[0]!);
+  const span = high - low + 1e-3;
+  for (const { values } of canvases) {
+    for (let at = 0; at < PATCH_PIXELS; at++) {
+      const share = Math.min((values[at]! - low) / span, clippedShare);
+      const bent = share > 0 && share < 1 ? share + bend * share * (1 - share) : share;
+      values[at] = Math.floor(gain * span * bent + 0.5);
     }
   }
 }

@@ -1,14 +1,16 @@
 // A camera's training recipe, from labelled recordings to one model file.
 import { createHash } from 'node:crypto';
-import { readCameraModel, startTrackerModel, type TrackerModel } from '../../camera/model.js';
-import { patchNetwork, streamNetworks, trackNetworks } from '../../camera/networks.js';
+import { cameraPreprocessing, readCameraModel, startTrackerModel, type TrackerModel } from '../../camera/model.js';
+import { closeUpNetwork, patchNetwork, streamNetworks, trackNetworks } from '../../camera/networks.js';
 import { preprocessingFor } from '../../camera/patch.js';
+import { SENSOR_TRAITS } from '../../camera/sensors.js';
 import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES, type CameraSensor } from '../../core/evidence.js';
-import { exportModel, type Graph, type ModelMetadata, parseModel, type Value } from '../../nn/index.js';
+import { exportModel, type Graph, type ModelMetadata, parseModel, type Value, type Weights } from '../../nn/index.js';
 import { fingerprint, type LabelledRecording } from '../datasets/index.js';
 import type { TrainingOptions } from '../training.js';
 import { BACKGROUND_SAMPLING, type Background, backgroundTracks, findBackgrounds } from './backgrounds.js';
+import { CloseUpMaker } from './close-up-examples.js';
 import { type Clutter, ExampleMaker, type Material } from './examples.js';
 import { type Clip, clipOf } from './labelled-frames.js';
 import { type LabelledTrack, labelledTracks, mistakesIn, withoutStrays } from './labelled-tracks.js';
@@ -17,6 +19,7 @@ import { type Footage, loadFootage, type Sampling } from './moments.js';
 import { PROFILES } from './profiles.js';
 import { simulatedTracks } from './simulated-tracks.js';
 import { Stages } from './stages.js';
+import { trainCloseUps } from './train-close-ups.js';
 import { trainPatches } from './train-patches.js';
 import { trainStream } from './train-stream.js';
 import { coversEveryClass, trainTracks } from './train-tracks.js';
@@ -24,6 +27,8 @@ import { coversEveryClass, trainTracks } from './train-tracks.js';
 const FINE_TUNING_STEPS = 2000;
 /** Shares of the steps. After each round but the last, the network's mistakes become hard examples. */
 const ROUNDS = [0.1, 0.2, 0.7];
+/** The close-up network's steps, against the patch network's. */
+const CLOSE_UP_SHARE = 0.2;
 const MOST_STREAM_STEPS = 1500;
 const MOST_TRACK_STEPS = 2500;
 
@@ -86,10 +91,31 @@ export async function trainCamera(
   if (!base)
     await stages.train('trajectories', Math.min(steps, MOST_STREAM_STEPS), (stage) => trainStream(recordings, stage));
   const lentBy = await learnTracks(run, await learnPatches(run, labelled, scenery));
+  // A fine-tuning is too short to teach the close-up network to a model that lacks it.
+  const hasCloseUps =
+    (base?.hasCloseUps ?? SENSOR_TRAITS[sensor].takesCloseUps) && (await learnCloseUps(run, labelled.clips));
+  return exportCamera(
+    sensor,
+    stages.weights,
+    { ...metadata, trainedOn: [...lentBy, ...metadata.trainedOn] },
+    hasCloseUps,
+  );
+}
+
+export function exportCamera(
+  sensor: CameraSensor,
+  weights: Weights,
+  metadata: ModelMetadata,
+  hasCloseUps: boolean,
+): Uint8Array {
   return exportModel({
-    networks: (graph) => ({ ...trackerNetworks(graph, sensor), ...trackNetworks(graph) }),
-    weights: stages.weights,
-    metadata: { ...metadata, trainedOn: [...lentBy, ...metadata.trainedOn] },
+    networks: (graph) => ({
+      ...trackerNetworks(graph, sensor),
+      ...trackNetworks(graph),
+      ...(hasCloseUps && closeUpNetwork(graph)),
+    }),
+    weights,
+    metadata: { ...metadata, preprocessing: cameraPreprocessing(sensor, hasCloseUps) },
   });
 }
 
@@ -119,7 +145,7 @@ async function read(
 
 /** Returns the tracks that the patch network made between its rounds. */
 async function learnPatches(run: Run, labelled: Library, scenery: Library): Promise<Tracks> {
-  const { sensor, steps, stages, metadata } = run;
+  const { sensor, steps, stages } = run;
   const { isTrackedOnce } = PROFILES[sensor];
   const tracks: Tracks = { real: [], simulated: [] };
   const mistaken = new Map<Library, Clutter[][]>();
@@ -136,24 +162,16 @@ async function learnPatches(run: Run, labelled: Library, scenery: Library): Prom
       stages.seed + 1000 * round,
     );
     if (round === ROUNDS.length - 1) break;
-    const bytes = exportModel({
-      networks: (graph) => trackerNetworks(graph, sensor),
-      weights: stages.weights,
-      metadata,
-    });
-    const model = await startTrackerModel(parseModel(bytes), sensor);
+    const model = await startTracker(run);
     try {
       for (const library of isTrackedOnce ? [labelled, scenery] : [scenery]) {
         const found = await mistakenCandidates(library.footage, model, stages.seed + round);
         mistaken.set(library, [...(mistaken.get(library) ?? []), ...found]);
       }
       if (!isTrackedOnce || round === ROUNDS.length - 2)
-        for await (const track of trackAll(run, `tracking ${round + 1}`, model, labelled, scenery))
+        for await (const track of trackAll(run, `tracking ${round + 1}`, model, labelled.clips, scenery))
           tracks.real.push(track);
-      if (round === ROUNDS.length - 2)
-        tracks.simulated.push(
-          ...(await simulatedTracks(model, stages.seed, Math.ceil(Math.min(steps, MOST_TRACK_STEPS) / 20))),
-        );
+      if (round === ROUNDS.length - 2) tracks.simulated.push(...(await simulate(run, model)));
     } finally {
       await model.release();
     }
@@ -161,16 +179,25 @@ async function learnPatches(run: Run, labelled: Library, scenery: Library): Prom
   return tracks;
 }
 
+function startTracker({ sensor, stages, metadata }: Run): Promise<TrackerModel> {
+  const bytes = exportModel({ networks: (graph) => trackerNetworks(graph, sensor), weights: stages.weights, metadata });
+  return startTrackerModel(parseModel(bytes), sensor);
+}
+
+function simulate({ stages, steps }: Run, model: TrackerModel): Promise<LabelledTrack[]> {
+  return simulatedTracks(model, stages.seed, Math.ceil(Math.min(steps, MOST_TRACK_STEPS) / 20));
+}
+
 async function* trackAll(
   { stages }: Run,
   stage: string,
   model: TrackerModel,
-  labelled: Library,
+  clips: readonly Clip[],
   scenery: Library,
 ): AsyncGenerator<LabelledTrack, void> {
-  const total = labelled.clips.length + scenery.footage.length;
+  const total = clips.length + scenery.footage.length;
   let done = 0;
-  for (const clip of labelled.clips) {
+  for (const clip of clips) {
     stages.report(stage, done++, total);
     yield* withoutStrays(await labelledTracks(clip.name, clip.frames(), model));
   }
@@ -191,10 +218,31 @@ async function learnTracks(run: Run, { real, simulated }: Tracks): Promise<Model
   } else if (!isFineTuning) {
     // Stills, or footage that lacks a class, cannot teach the track networks, so the shipped ones stand in.
     const shipped = await readCameraModel(undefined, run.sensor);
-    stages.weights = new Map([...shipped.weights(), ...stages.weights]);
+    const lent = [...shipped.weights()].filter(([name]) => name.startsWith('track.'));
+    stages.weights = new Map([...lent, ...stages.weights]);
     return shipped.metadata.trainedOn;
   }
   return [];
+}
+
+/** From the tracks that the finished patch network makes. Says whether there now are weights for it. */
+export async function learnCloseUps(run: Run, clips: readonly Clip[]): Promise<boolean> {
+  const { stages, steps, isFineTuning } = run;
+  const model = await startTracker(run);
+  let maker: CloseUpMaker;
+  try {
+    const real: LabelledTrack[] = [];
+    for await (const track of trackAll(run, `tracking ${ROUNDS.length}`, model, clips, { clips: [], footage: [] }))
+      real.push(track);
+    maker = new CloseUpMaker(real, await simulate(run, model));
+  } finally {
+    await model.release();
+  }
+  if (maker.classIndexes.length < CAMERA_CLASSES.length) return isFineTuning;
+  await stages.train('close-ups', CLOSE_UP_SHARE * steps, (stage) =>
+    trainCloseUps(maker, isFineTuning ? 0.0004 : 0.004, stage),
+  );
+  return true;
 }
 
 function trackerNetworks(graph: Graph, sensor: CameraSensor): Record<string, Value> {
