@@ -34,6 +34,7 @@ function rowsOf(path: string): string[][] {
       delimiter,
       record_delimiter: ['\r\n', '\n', '\r'],
       trim: true,
+      skip_empty_lines: true,
       relax_column_count: true,
       relax_quotes: true,
     });

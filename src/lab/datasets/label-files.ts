@@ -1,7 +1,7 @@
 // Reading label files, with faults as messages that name the file.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parseDocument } from 'yaml';
+import { LineCounter, parseDocument } from 'yaml';
 import { type ZodType, z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { textOf, yamlTextOf } from '../../sources/text.js';
@@ -11,7 +11,7 @@ export const MOST_BYTES = {
   json: 256 * 2 ** 20,
   lines: 256 * 2 ** 20,
   xml: 4 * 2 ** 20,
-  csv: 4 * 2 ** 20,
+  csv: 2 ** 20,
   yaml: 2 ** 18,
 };
 const MOST_LINES = 2_000_000;
@@ -44,13 +44,17 @@ export function readText(path: string, kind: keyof typeof MOST_BYTES): string {
 export function readYaml(path: string): unknown {
   const text = yamlTextOf(readBytes(path, MOST_BYTES.yaml), path);
   if (text.trim() === '') throw new InputError(`${path}: the file is empty`);
-  const document = parseDocument(text, { logLevel: 'error' });
-  if (document.errors[0]?.code === 'RESOURCE_EXHAUSTION') throw new InputError(`${path}: is nested too deeply`);
+  const lineCounter = new LineCounter();
+  // The library's pretty errors each search their line, which takes minutes for a long line of faults.
+  const document = parseDocument(text, { logLevel: 'error', prettyErrors: false, lineCounter });
+  const [fault] = document.errors;
+  if (fault?.code === 'RESOURCE_EXHAUSTION') throw new InputError(`${path}: is nested too deeply`);
+  if (fault)
+    throw new InputError(`${path}: not valid YAML at line ${lineCounter.linePos(fault.pos[0]).line}: ${fault.message}`);
   try {
-    if (document.errors.length > 0) throw document.errors[0];
     return document.toJS();
   } catch (error) {
-    throw new InputError(`${path}: not valid YAML: ${(error as Error).message.split('\n')[0]!.replace(/:$/, '')}`);
+    throw new InputError(`${path}: not valid YAML: ${(error as Error).message}`);
   }
 }
 

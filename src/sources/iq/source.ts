@@ -34,6 +34,6 @@ export interface IqSource extends AsyncIterable<IqChunk> {
 
 export function requireRate(path: string, rateHz: number | undefined): number {
   if (rateHz === undefined) throw new InputError(`${path}: the sample rate is unknown; give it with --rate HZ`);
-  if (!(rateHz > 0 && rateHz <= 1e12)) throw new InputError(`${path}: ${rateHz} is not a sample rate`);
+  if (!(rateHz >= 1 && rateHz <= 1e12)) throw new InputError(`${path}: ${rateHz} is not a sample rate`);
   return rateHz;
 }
