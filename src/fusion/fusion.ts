@@ -74,14 +74,12 @@ export function cameraMinScore({ fusion, minScore = DEFAULT_MIN_SCORE }: FusionS
 export class Fusion {
   private readonly engine = new IncidentEngine();
   private windows: readonly SoundWindow[] = [];
-
   private readonly byNode = new Map<string | undefined, Corroboration>();
-  private ownModel: Promise<FusionModel> | undefined;
 
-  /** `sharedModel` stays its giver's to release. Without it, the shipped model is loaded when it is first needed. */
+  /** `model` is called only when the network is needed, and then each time. */
   constructor(
-    private readonly settings: FusionSettings = {},
-    private readonly sharedModel?: () => Promise<FusionModel>,
+    private readonly settings: FusionSettings,
+    private readonly model: () => Promise<FusionModel>,
   ) {}
 
   /** The open incident as it stands. */
@@ -92,10 +90,6 @@ export class Fusion {
   /** Takes up an incident that was stored, so that more evidence extends it. */
   resume(incident: Incident): void {
     this.engine.resume(incident);
-  }
-
-  async release(): Promise<void> {
-    await (await this.ownModel?.catch(() => undefined))?.release();
   }
 
   /** Steps of all sensors must come in about the order of their times, and one at a time. */
@@ -122,12 +116,7 @@ export class Fusion {
   }
 
   private corroborationOf(node: string | undefined): Corroboration {
-    const model = (): Promise<FusionModel> => {
-      this.ownModel ??= import('./model.js').then(({ loadFusionModel }) => loadFusionModel());
-      return this.ownModel;
-    };
-    if (!this.byNode.has(node))
-      this.byNode.set(node, new Corroboration(this.sharedModel ?? model, this.settings.sensitivity));
+    if (!this.byNode.has(node)) this.byNode.set(node, new Corroboration(this.model, this.settings.sensitivity));
     return this.byNode.get(node)!;
   }
 

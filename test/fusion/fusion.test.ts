@@ -110,7 +110,7 @@ it('lets a quiet microphone outvote the camera in the published fusion, as gamma
 });
 
 it.each([1.25, 1.6])('credits sound as far as it was heard, %s s, and no further', async (endSeconds) => {
-  const fusion = new Fusion();
+  const fusion = new Fusion({});
   const step = (timeSeconds, sensor, windows = []) =>
     fusion.advance({
       timeSeconds,

@@ -1,16 +1,18 @@
 import { Random } from '../../src/core/random.js';
 import { complexFft } from '../../src/dsp/fft.js';
 import { Fusion } from '../../src/fusion/fusion.js';
+import { loadFusionModel } from '../../src/fusion/model.js';
 import { CLEAN_RECEIVER, simulateRadio } from '../../src/lab/simulation/radio/index.js';
 import { RadioDetector } from '../../src/radio/detector.js';
 import { loadRadioModel } from '../../src/radio/model.js';
 
 export const model = await loadRadioModel();
+const fusionModel = await loadFusionModel();
 
 /** Everything that the detector and the incident engine make of these chunks. */
 export async function listen(chunks) {
   const detector = new RadioDetector(model);
-  const fusion = new Fusion();
+  const fusion = new Fusion({}, async () => fusionModel);
   const heard = { bursts: [], emitters: [], health: [], evidence: [], incidents: [] };
   const take = async (output) => {
     for (const name of ['bursts', 'emitters', 'health', 'evidence']) heard[name].push(...output[name]);
