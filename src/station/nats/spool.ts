@@ -1,8 +1,9 @@
 // A node's unsent messages, oldest first, within a size.
 import { randomUUID } from 'node:crypto';
-import Sqlite, { type Database, type Statement } from 'better-sqlite3';
+import type { Database, Statement } from 'better-sqlite3';
 import { InputError } from '../../core/errors.js';
 import { sum } from '../../core/numbers.js';
+import { isSqliteError, openSqlite } from '../store/sqlite.js';
 
 const FORMAT = 1;
 /** SQLite's share of a row, with its key. */
@@ -65,7 +66,7 @@ export class Spool {
     try {
       this.remove('id <= ?', id);
     } catch (error) {
-      if (!(error instanceof Sqlite.SqliteError)) throw error;
+      if (!isSqliteError(error)) throw error;
     }
   }
 
@@ -91,7 +92,7 @@ export class Spool {
 function open(path: string): Database {
   let db: Database | undefined;
   try {
-    db = new Sqlite(path);
+    db = openSqlite(path);
     const format = db.pragma('user_version', { simple: true }) as number;
     if (format > FORMAT) throw new InputError(`${path}: is from a newer Lapwing; upgrade, or remove it`);
     db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000');
@@ -105,6 +106,6 @@ function open(path: string): Database {
       COMMIT`);
   } catch (error) {
     db?.close();
-    throw error instanceof Sqlite.SqliteError ? new InputError(`${path}: cannot be opened (${error.message})`) : error;
+    throw isSqliteError(error) ? new InputError(`${path}: cannot be opened (${error.message})`) : error;
   }
 }

@@ -1,7 +1,8 @@
 // The database, and what becomes of a write that the disk refuses.
-import Sqlite, { type Database, type Statement } from 'better-sqlite3';
+import type { Database, Statement } from 'better-sqlite3';
 import { openDatabase } from './open-database.js';
 import type { Reserve } from './reserve.js';
+import { isSqliteError } from './sqlite.js';
 
 const RETRY_MILLISECONDS = 5000;
 const MAX_HELD_WRITES = 10_000;
@@ -145,5 +146,5 @@ export class Connection {
 }
 
 export function isDiskFault(error: unknown): error is Error {
-  return error instanceof Sqlite.SqliteError && /^SQLITE_(FULL|IOERR|CANTOPEN)/.test(error.code);
+  return isSqliteError(error) && /^SQLITE_(FULL|IOERR|CANTOPEN)/.test(error.code);
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { InputError } from '../../core/errors.js';
 import { MIGRATIONS } from './migrations.js';
+import { isSqliteError, openSqlite } from './sqlite.js';
 
 export const DATABASE_NAME = 'lapwing.sqlite';
 /** "Lapw" */
@@ -12,7 +13,7 @@ const APPLICATION_ID = 0x4c617077;
 export function checkFormat(folder: string): void {
   const path = join(folder, DATABASE_NAME);
   if (!existsSync(path)) return;
-  const sqlite = new Sqlite(path, { readonly: true });
+  const sqlite = openSqlite(path, { readonly: true });
   try {
     const isEmpty = sqlite.prepare('SELECT 1 FROM sqlite_schema').get() === undefined;
     if (!isEmpty && sqlite.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
@@ -25,7 +26,7 @@ export function checkFormat(folder: string): void {
     }
   } catch (error) {
     // A station that was killed while creating its database leaves a journal, which only a writer can roll back.
-    if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_READONLY_ROLLBACK')) throw error;
+    if (!(isSqliteError(error) && error.code === 'SQLITE_READONLY_ROLLBACK')) throw error;
   } finally {
     sqlite.close();
   }
@@ -33,18 +34,18 @@ export function checkFormat(folder: string): void {
 
 /** The system drops this lock when its process dies. It is on a file of its own, so that others can read the database. */
 export function lockFolder(folder: string): Database {
-  const lock = new Sqlite(join(folder, 'lapwing.lock'), { timeout: 0 });
+  const lock = openSqlite(join(folder, 'lapwing.lock'), { timeout: 0 });
   try {
     return lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
     lock.close();
-    if (!(error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
+    if (!(isSqliteError(error) && error.code === 'SQLITE_BUSY')) throw error;
     throw new InputError(`${folder}: another station is using this data folder; stop it, or choose another`);
   }
 }
 
 export function openDatabase(folder: string): Database {
-  const sqlite = new Sqlite(join(folder, DATABASE_NAME));
+  const sqlite = openSqlite(join(folder, DATABASE_NAME));
   try {
     if (formatOf(sqlite) === 0) sqlite.pragma('auto_vacuum = INCREMENTAL');
     // With no spilling and no temporary files, a transaction needs no disk until it commits.

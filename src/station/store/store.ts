@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import Sqlite, { type Database } from 'better-sqlite3';
+import type { Database } from 'better-sqlite3';
 import { InputError } from '../../core/errors.js';
 import type { Cue } from '../../core/evidence.js';
 import type { ActionRecord, HealthLog } from '../http/wire.js';
@@ -15,6 +15,7 @@ import { MEDIA_FOLDER, Pruning, storedBytes } from './prune.js';
 import { Reserve } from './reserve.js';
 import { type Retention, retentionSchema } from './retention.js';
 import { Sessions } from './sessions.js';
+import { isSqliteError } from './sqlite.js';
 import { readTrackPoints, type TrackPoint, trackedSources, writeTrackPoints } from './track-points.js';
 
 const SWEEP_SECONDS = 6 * 3600;
@@ -49,7 +50,7 @@ export class Store {
     } catch (error) {
       lock?.close();
       if (isDiskFault(error) && reserve.release()) return Store.open(dataFolder, retention);
-      if (error instanceof Sqlite.SqliteError) {
+      if (isSqliteError(error)) {
         throw new InputError(`${join(dataFolder, DATABASE_NAME)}: cannot be opened (${error.message})`);
       }
       const { code } = error as NodeJS.ErrnoException;
