@@ -16,6 +16,8 @@ import { PRE_ROLL_SECONDS } from './lookout.js';
 /** A node's snapshot is taken a little after the evidence that called for it. */
 const SNAPSHOT_REACH_SECONDS = 10;
 const LONGEST_CLIP_SECONDS = 120;
+/** Of one source in one incident. A clip ends with its connection, and a poor link may break again and again. */
+const MOST_CLIPS = 5;
 const WARNING_SECONDS = 600;
 
 export interface MediaContext {
@@ -29,9 +31,17 @@ export interface MediaContext {
 type Cameras = Pick<Sensing, 'states' | 'snapshot' | 'record'>;
 type Subject = Pick<Media, 'source' | 'sensor' | 'picture'>;
 
+interface Clip {
+  readonly finish: () => void;
+  /** The source's, when the clip began. */
+  readonly restartCount: number;
+  /** From 1. */
+  readonly number: number;
+}
+
 export class MediaKeeper {
   /** Of the open incident, by source. */
-  private readonly clips = new Map<string, () => void>();
+  private readonly clips = new Map<string, Clip>();
   private readonly pictured = new Set<string>();
   private readonly writes = new Set<Promise<void>>();
   private fault: { readonly message: string; readonly steadySeconds: number } | undefined;
@@ -61,6 +71,13 @@ export class MediaKeeper {
     }
     const cameras = contextCameras(incident, states, (name) => this.clips.has(name));
     for (const state of cameras) this.capture(sensing, incident, state, incident.startSeconds);
+    for (const state of states) {
+      const clip = this.clips.get(state.name);
+      if (clip && clip.number < MOST_CLIPS && state.status === 'seeing' && state.restartCount > clip.restartCount) {
+        clip.finish();
+        this.record(sensing, incident, state, state.sinceSeconds);
+      }
+    }
   }
 
   /** Files a node's snapshot under the incident of its time. The same one again is left out. */
@@ -83,17 +100,24 @@ export class MediaKeeper {
   }
 
   private capture(sensing: Cameras, incident: StoredIncident, state: SourceState, sinceSeconds: number): void {
-    const { name, sensor, width, height } = state;
-    const subject = { source: name, sensor, picture: width && height ? { width, height } : undefined };
-    const snapshot = { ...subject, kind: 'snapshot', path: pathFor(incident, 'jpg') } as const;
-    void this.keep(incident.id, snapshot, () => sensing.snapshot(name, this.placeFor(snapshot.path)));
-    if (this.clips.has(name)) return;
-    const clip = { ...subject, kind: 'clip', path: pathFor(incident, sensor === 'audio' ? 'wav' : 'mp4') } as const;
-    const ended = new Promise<void>((resolve) => this.clips.set(name, resolve));
+    const snapshot = { ...subjectOf(state), kind: 'snapshot', path: pathFor(incident, 'jpg') } as const;
+    void this.keep(incident.id, snapshot, () => sensing.snapshot(state.name, this.placeFor(snapshot.path)));
+    if (!this.clips.has(state.name)) this.record(sensing, incident, state, sinceSeconds);
+  }
+
+  private record(sensing: Cameras, incident: StoredIncident, state: SourceState, sinceSeconds: number): void {
+    const { name, sensor, restartCount } = state;
+    const clip = {
+      ...subjectOf(state),
+      kind: 'clip',
+      path: pathFor(incident, sensor === 'audio' ? 'wav' : 'mp4'),
+    } as const;
+    const number = (this.clips.get(name)?.number ?? 0) + 1;
+    const ended = new Promise<void>((finish) => this.clips.set(name, { finish, restartCount, number }));
     void this.keep(incident.id, clip, async () => {
       const recording = sensing.record(name, sinceSeconds - PRE_ROLL_SECONDS, this.placeFor(clip.path));
       // A long incident's clip is stored when it is full, so that it can be seen, and outlives a crash.
-      const timer = setTimeout(this.clips.get(name)!, LONGEST_CLIP_SECONDS * 1000);
+      const timer = setTimeout(this.clips.get(name)!.finish, LONGEST_CLIP_SECONDS * 1000);
       await ended;
       clearTimeout(timer);
       return recording.finish();
@@ -101,7 +125,7 @@ export class MediaKeeper {
   }
 
   private finishClips(): void {
-    for (const finish of this.clips.values()) finish();
+    for (const { finish } of this.clips.values()) finish();
     this.clips.clear();
     this.pictured.clear();
     this.openId = undefined;
@@ -131,6 +155,10 @@ export class MediaKeeper {
     this.writes.add(writing);
     return writing;
   }
+}
+
+function subjectOf({ name, sensor, width, height }: SourceState): Subject {
+  return { source: name, sensor, picture: width && height ? { width, height } : undefined };
 }
 
 /** A source's name may not suit every file system, and a resumed incident must not write over its earlier files. */

@@ -50,6 +50,20 @@ it('adds the two cameras that face a sound, and pictures one again once it sees 
   expect((await storedMedia('snapshot')).sort()).toEqual(['cam-0', 'cam-0', 'cam-23', 'mic']);
 });
 
+it('starts another clip when a camera comes back during the incident, up to five', async () => {
+  await sense('cam-1');
+  const clipCounts = [];
+  for (let restartCount = 0; restartCount < 7; restartCount++) {
+    for (const status of ['seeing', 'seeing', 'blind']) {
+      sensing.states = () => [seeing('cam-1', { status, restartCount: restartCount + Number(status === 'blind') })];
+      media.follow(record.incidents()[0], sensing);
+    }
+    clipCounts.push(sensing.record.mock.calls.length);
+  }
+  expect(clipCounts).toEqual([1, 2, 3, 4, 5, 5, 5]);
+  expect(await storedMedia('clip')).toHaveLength(5);
+});
+
 it('shows a clip that could not be written as a warning, and keeps the incident', async () => {
   sensing.record = () => ({ finish: () => Promise.reject(new Error('no space left on device')) });
   await sense('cam-1');
