@@ -3,6 +3,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { InputError } from '../core/errors.js';
+import { redact } from '../sources/live/redact.js';
 import { registerDemo } from './demo.js';
 import { registerDetect } from './detect.js';
 import { registerDoctor } from './doctor.js';
@@ -15,6 +16,8 @@ import { registerWatch } from './watch.js';
 
 const { description, version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('lapwing').description(description).version(version);
+// It quotes a wrong argument, which may be a URL with a password.
+program.configureOutput({ outputError: (text, write) => write(redact(text)) });
 
 registerDetect(program);
 registerWatch(program);

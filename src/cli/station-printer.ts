@@ -10,6 +10,7 @@ export class StationPrinter {
   private sky: StationStatus['sky'] | undefined;
   private statuses = new Map<string, SourceState['status']>();
   private warnings: readonly string[] = [];
+  private openId: string | undefined;
   private latestLogged: string[] = [];
 
   constructor(private readonly isJson: boolean) {}
@@ -21,9 +22,15 @@ export class StationPrinter {
   }
 
   incident(event: 'opened' | 'updated' | 'ended', incident: StoredIncident): void {
-    if (event === 'updated') return;
     const { id, score, startSeconds, endSeconds, isLate } = incident;
     const reasons = some(incident.reasons, MOST_REASONS, '; ');
+    const isNews = incident.state === 'open' && !isLate && id !== this.openId;
+    if (isNews) this.openId = id;
+    if (event === 'updated') {
+      // It was announced before a restart.
+      if (isNews) this.print([], `DRONE, still: ${reasons} (incident ${id})`);
+      return;
+    }
     const span = `${(endSeconds - startSeconds).toFixed(1)} s from ${clockOf(new Date(startSeconds * 1000))}`;
     const ended = `${isLate ? 'Drone reported late' : 'Incident ended'}: ${span}, score ${score.toFixed(2)}`;
     this.print([incidentRecord(incident)], `${event === 'opened' ? 'DRONE' : ended}: ${reasons} (incident ${id})`);

@@ -11,6 +11,8 @@ const VIDEO =
 const SIZE_SAMPLES = 8;
 const SOUND = /\.(wav|w64|flac|mp3|m4a|aac|opus|ogg|oga|mka|wma|aiff?|caf|au|amr|wv)$/i;
 const LAST_NUMBER = /\d+(?=\D*$)/;
+/** A camera's address, or one with a slip in it, perhaps joined to a folder. */
+const ADDRESS = /(^|[\\/])(rtsp|http)s?:[\\/]|:[^\\/]+@/i;
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'no such file or folder',
   ENOTDIR: 'no such file or folder',
@@ -39,6 +41,11 @@ export async function inspect(path: string): Promise<'file' | 'folder'> {
     stats = await stat(path);
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
+    if (code !== 'EACCES' && ADDRESS.test(path)) {
+      // Only the host is named, since the rest may hold a password.
+      const host = path.replace(/^.*(@|:[\\/]+)/s, '').replace(/[\\/?].*/s, '');
+      throw new InputError(`${host}: no such file; a camera is read with: lapwing watch --thermal rtsp://HOST/PATH`);
+    }
     throw new InputError(`${path}: ${CAUSES[code] ?? message}`);
   }
   if (stats.isDirectory()) return 'folder';

@@ -124,7 +124,8 @@ class Station implements StationFace {
     const isWatched =
       sources.length > 0 && !hub?.roster.neverHeard.length && sources.every((each) => each.status === 'seeing');
     return {
-      sky: this.recorder.isAlarming ? 'drone' : isWatched ? 'clear' : 'blind',
+      // Stopping ends the incident, though the drone may still be there.
+      sky: this.recorder.isAlarming ? 'drone' : isWatched && !this.closing ? 'clear' : 'blind',
       name: site.name,
       position: site.position,
       sources,

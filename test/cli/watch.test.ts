@@ -74,6 +74,7 @@ describe.concurrent('watch', () => {
     expect(await second.incidents()).toMatchObject([{ id, state: 'open' }]);
     expect(await second.stop('SIGTERM')).toBe(0);
     expect(second.announced).toMatchObject([{ id, state: 'ended' }]);
+    expect(second.stdout).not.toContain('"sky":"clear"');
   });
 
   it('alerts with no room for clips, says so, and never loads the NATS client', async (context) => {
@@ -122,6 +123,11 @@ describe.concurrent('watch', () => {
   it.for([
     [['--thermal', 'missing.mp4'], 'missing.mp4: no such file'],
     [['missing.yaml'], 'missing.yaml: no such file'],
+    [[DRONE], "a recording needs its sensor's flag"],
+    [['rtsp://admin:hunter2@127.0.0.1/stream'], '127.0.0.1: no such file; a camera is read with'],
+    [['http://127.0.0.1/video?pwd=hunter2'], '127.0.0.1: no such file; a camera is read with'],
+    [['--thermal', 'admin:hunter2@127.0.0.1/stream'], '127.0.0.1: no such file; a camera is read with'],
+    [['--camera=rtsp://admin:hunter2@127.0.0.1/stream'], 'unknown option'],
     [['--thermal', DRONE, '--position', '91,0'], 'latitude and longitude'],
     [['--thermal', DRONE, '--host', '0.0.0.0'], '--host: this opens the station to other machines'],
   ])('refuses %j in one line', ([args, words], { expect }) => {
@@ -130,6 +136,7 @@ describe.concurrent('watch', () => {
       encoding: 'utf8',
     });
     expect([status, stdout, stderr.trimEnd().split('\n')]).toEqual([1, '', [expect.stringContaining(words)]]);
+    expect(stderr).not.toContain('hunter2');
     expect(existsSync(at('lapwing-data'))).toBe(false);
   });
 });

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { InputError } from '../../core/errors.js';
-import { inspect } from '../../sources/files.js';
+import { inspect, isSoundFile, isVideoFile } from '../../sources/files.js';
 import { namesFile } from '../../sources/live/address.js';
 import { yamlTextOf } from '../../sources/text.js';
 import { nameOf } from './complaint.js';
@@ -40,7 +40,7 @@ export class SiteFile {
   static async read(path: string, environment: NodeJS.ProcessEnv): Promise<SiteFile> {
     if ((await inspect(path)) === 'folder') throw new InputError(`${path}: this is a folder, not a site file`);
     const bytes = await buffer(createReadStream(path, { end: MOST_KIBIBYTES * 1024 }));
-    if (bytes.length > MOST_KIBIBYTES * 1024) {
+    if (bytes.length > MOST_KIBIBYTES * 1024 || isVideoFile(path) || isSoundFile(path)) {
       throw new InputError(
         `${path}: a site file is YAML of up to ${MOST_KIBIBYTES} KiB; a recording needs its sensor's flag`,
       );
