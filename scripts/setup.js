@@ -1,4 +1,5 @@
 // Sets up whatever a checkout lacks: npm packages, the build, FFmpeg and, with --browser, the tests' browser and servers.
+// With --packages it stops after the npm packages.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -43,9 +44,11 @@ function npm(doing, ...args) {
   if (!run([...(entry ? [process.execPath, entry] : ['npm']), ...args])) throw new Error(`${doing} failed.`);
 }
 
-try {
+function setUp() {
   checkNode();
-  if (!hasPackages()) npm('Installing npm packages', 'ci', '--include=dev', '--no-audit', '--no-fund');
+  // npm hands its own flags on to scripts, and `npm pack --dry-run` still builds.
+  if (!hasPackages()) npm('Installing npm packages', 'ci', '--include=dev', '--no-audit', '--no-fund', '--no-dry-run');
+  if (process.argv.includes('--packages')) return;
   if (!isBuilt()) npm('Building', 'run', 'build');
   ensureInstalled('FFmpeg', () => findOnPath('ffmpeg') && findOnPath('ffprobe'));
   checkEncoder();
@@ -53,6 +56,10 @@ try {
     ensureInstalled('Chromium', findBrowser);
     for (const server of ['mediamtx', 'mosquitto', 'nats-server']) tryToInstallServer(server);
   }
+}
+
+try {
+  setUp();
 } catch (error) {
   console.error(`Set-up stopped. ${error.message}`);
   process.exitCode = 1;

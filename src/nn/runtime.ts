@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { toBinary } from '@bufbuild/protobuf';
 import { type ModelProto, ModelProtoSchema } from 'onnx-buf';
 import type * as OnnxRuntime from 'onnxruntime-node';
+import { InputError } from '../core/errors.js';
 
 /** Failures arrive as exceptions, so the runtime need not print them too. */
 const LOG_FATAL_ONLY = 4;
@@ -9,7 +10,16 @@ const LOG_FATAL_ONLY = 4;
 /** Loads the native library on first use. */
 export function runtime(): typeof OnnxRuntime {
   process.env.ORT_DISABLE_TELEMETRY = '1';
-  return createRequire(import.meta.url)('onnxruntime-node');
+  try {
+    return createRequire(import.meta.url)('onnxruntime-node');
+  } catch (cause) {
+    const systems = '64-bit Linux with glibc, macOS on Apple silicon, and Windows with the Visual C++ runtime';
+    const reason = (cause as Error).message.split('\n')[0];
+    throw new InputError(
+      `ONNX Runtime does not load on this ${process.platform} ${process.arch}; it runs on ${systems} (${reason})`,
+      { cause },
+    );
+  }
 }
 
 /** `gpu` is any graphics card that WebGPU reaches, through Vulkan, Metal or Direct3D. */

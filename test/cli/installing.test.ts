@@ -39,3 +39,10 @@ it.for(['detect', 'doctor'])('%s says how to install a missing FFmpeg', (command
   const { status, stdout, stderr } = lapwing([command, '--thermal', 'drone.mp4'], { PATH: at(command) });
   expect([status, stdout + stderr]).toEqual([1, expect.stringMatching(/Install it with: .*install.*ffmpeg/i)]);
 });
+
+it('says which systems ONNX Runtime is built for, on another', () => {
+  const pretend = "data:text/javascript,Object.defineProperty(process,'arch',{value:'ia32'})";
+  const env = { ...process.env, NODE_OPTIONS: `--import=${pretend}` };
+  const { status, stderr } = lapwing(['detect', '--thermal', 'drone.mp4'], env);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^lapwing: .*ia32; it runs on 64-bit Linux.*\n$/)]);
+});
