@@ -38,7 +38,8 @@ function skyOf({ state, status }: Link, current: readonly Alert[]): Sky {
     return { state: 'drone', detail: `${sensed} ${failures(failing, status.sources.length)}`.trim() };
   }
   if (status.sky === 'blind') {
-    return { state: 'blind', detail: failures(failing, status.sources.length) || 'No source is connected.' };
+    const absence = status.unheardNodes?.length ? 'A node has never been heard.' : 'No source is connected.';
+    return { state: 'blind', detail: failures(failing, status.sources.length) || absence };
   }
   return { state: 'clear', detail: `No drone sensed. ${counted(status.sources.length, 'source')} seeing.` };
 }

@@ -9,7 +9,9 @@ import { Replay } from './replay.js';
 /** An incident's clips and snapshots and, while it is open, what its sources show now. */
 export function Evidence({ incident }: { readonly incident: IncidentDetail }): VNode {
   const { media, paths, state } = incident;
-  const live = useSources().filter(({ name }) => incident.sources.includes(name));
+  const sources = useSources().filter(({ name }) => incident.sources.includes(name));
+  const live = sources.filter(({ node }) => !node);
+  const nodes = [...new Set(sources.flatMap(({ node }) => node ?? []))];
   const clips = media.filter(({ kind }) => kind === 'clip');
   const videos = clips.filter(({ sensor }) => isCamera(sensor));
   const sounds = clips.filter(({ sensor }) => !isCamera(sensor));
@@ -33,7 +35,8 @@ export function Evidence({ incident }: { readonly incident: IncidentDetail }): V
           </Card>
         ))}
       </div>
-      {clips.length === 0 && (
+      {nodes.length > 0 && <p class="card empty">Live views and clips are at the console of {nodes.join(', ')}.</p>}
+      {clips.length === 0 && (nodes.length === 0 || live.length > 0) && (
         <p class="card empty">{state === 'open' ? 'Clips come once the incident has ended.' : 'No clip is stored.'}</p>
       )}
     </div>

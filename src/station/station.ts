@@ -130,6 +130,7 @@ class Station implements StationFace {
       position: site.position,
       sources,
       warnings: this.warners.flatMap((part) => part.warnings()),
+      unheardNodes: hub?.roster.neverHeard,
       skippedMessages: hub && { ...hub.skipped.counts },
     };
   }

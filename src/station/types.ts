@@ -122,6 +122,8 @@ export interface StationStatus {
   readonly sources: readonly SourceState[];
   /** Faults of the station itself, such as a full disk or a receiver that cannot be reached. */
   readonly warnings: readonly string[];
+  /** At a hub: the listed nodes that it has never heard, whose sources it therefore cannot list. */
+  readonly unheardNodes?: readonly string[] | undefined;
   /** At a hub: how many messages it has skipped since it started. */
   readonly skippedMessages?: Readonly<Record<SkipReason, number>> | undefined;
 }

@@ -129,3 +129,14 @@ test('health puts blind sources first with their reasons, and the theme is remem
   await page.reload();
   expect(await brightness()).toBeLessThan(50);
 });
+
+test('a hub says that a node is missing, and leads to the node for its live view and clips', async () => {
+  const sources = [source('north/mast', { node: 'north' })];
+  const { url, announce } = await beating({}, { sky: 'blind', sources, unheardNodes: ['south'] });
+  const page = await open(url);
+  await page.getByText('A node has never been heard.').waitFor();
+  announce('opened', 'a', { sources: { 'north/mast': 'thermal' } });
+  await page.goto(`${url}/#/incidents/a`);
+  await page.getByText('Live views and clips are at the console of north.').waitFor();
+  expect([await region(page, 'north/mast').count(), await page.getByText('Clips come').count()]).toEqual([0, 0]);
+});

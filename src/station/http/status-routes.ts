@@ -36,8 +36,9 @@ export function statusRoutes(api: Api, station: StationFace): void {
     { schema: { ...PUBLIC, summary: 'Whether every source sees', response: { 200: healthSchema, 503: healthSchema } } },
     (_, reply) => {
       // The sky does not tell: it is `drone` during an incident, even with a source blind.
-      const { sources } = station.status();
-      const isSeeing = sources.length > 0 && sources.every(({ status }) => status === 'seeing');
+      const { sources, unheardNodes } = station.status();
+      const isSeeing =
+        sources.length > 0 && !unheardNodes?.length && sources.every(({ status }) => status === 'seeing');
       reply.code(isSeeing ? 200 : 503).send({ status: isSeeing ? 'seeing' : 'blind' });
     },
   );

@@ -39,6 +39,7 @@ export const statusSchema = z.object({
     )
     .readonly(),
   warnings: texts,
+  unheardNodes: texts.optional().describe('At a hub, the listed nodes that it has never heard'),
   skippedMessages: z.record(z.string(), z.number()).optional().describe('At a hub, by reason'),
   timeSeconds: z.number().describe("The station's clock"),
 });

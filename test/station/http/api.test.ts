@@ -86,6 +86,8 @@ it('is healthy only while every source sees, even during an incident', async () 
     status.sources = sources;
     expect(await call('/api/health')).toMatchObject({ status: 503, json: { status: 'blind' } });
   }
+  Object.assign(status, { sources: [source('north/mast')], unheardNodes: ['south'] });
+  expect(await call('/api/health')).toMatchObject({ status: 503, json: { status: 'blind' } });
 });
 
 it("puts no camera's password in a reply or the log", async () => {
