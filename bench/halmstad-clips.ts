@@ -21,12 +21,15 @@ export function halmstadClips({ dataFolder, split, clipCount }: Settings, sensor
   const rows = table.filter((row) => row.sensor === sensor && row.split === split);
   if (rows.length === 0) throw new Error(`${join(folder, 'clips.csv')} lists no ${sensor} clip in split "${split}".`);
   const classes = [...new Set(rows.map((row) => row.class))].sort();
-  return classes.flatMap((name, place) => {
-    const members = rows.filter((row) => row.class === name);
-    const count = Math.min(members.length, Math.ceil((clipCount - place) / classes.length));
+  // The rarest class goes first, so that the others can make up what it lacks.
+  const groups = classes.map((name) => rows.filter((row) => row.class === name)).sort((a, b) => a.length - b.length);
+  let wanted = clipCount;
+  return groups.flatMap((members, place) => {
+    const count = Math.min(members.length, Math.ceil(wanted / (groups.length - place)));
+    wanted -= count;
     return Array.from({ length: count }, (_, i) => {
       const row = members[Math.floor((i * members.length) / count)]!;
-      return { path: join(folder, row.path), class: name, frameCount: Number(row.frames) };
+      return { path: join(folder, row.path), class: row.class, frameCount: Number(row.frames) };
     });
   });
 }

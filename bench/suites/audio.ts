@@ -12,6 +12,7 @@ import { rowsOf, type Settings, speedTable } from '../suite.js';
 const { rateHz } = PUBLISHED_MEL;
 const UNIT = 'ms a second';
 const SMALL_SECONDS = { mel: 10, file: 60, long: 360 };
+const HOUR_SECONDS = 3600;
 const TARGET_SECONDS_PER_CPU_SECOND = 300;
 
 export async function* suite(settings: Settings): AsyncGenerator<string> {
@@ -42,7 +43,7 @@ export async function* suite(settings: Settings): AsyncGenerator<string> {
   const shared = { unit: UNIT, peer: melRows.at(-1)!.peer };
   const jobs = scales.map((scale) => jobOf(scale * SMALL_SECONDS.file));
   const long = jobOf(scales.at(-1)! * SMALL_SECONDS.long);
-  const target = { under: 1000 / TARGET_SECONDS_PER_CPU_SECOND };
+  const target = long.seconds >= HOUR_SECONDS ? { under: 1000 / TARGET_SECONDS_PER_CPU_SECOND } : undefined;
   yield `The ${clips.length} Halmstad \`${split}\` clips in a loop, as 48 kHz stereo WAV. The peer is a front end alone, with no decoding or network.`;
   yield speedTable('Detection', [
     ...(await everyInterface(jobs, settings, shared)),
