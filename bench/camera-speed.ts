@@ -12,7 +12,7 @@ import { interleave, median, type Settings, speedTable } from './suite.js';
 const FEWEST_CLIPS_FOR_TARGET = 20;
 const CAMERAS = {
   thermal: { width: 320, height: 256, smallSeconds: 5 },
-  visible: { width: 640, height: 512, smallSeconds: 3 },
+  visible: { width: 640, height: 512, smallSeconds: 2 },
 };
 const UNIT = 'ms a frame';
 

@@ -4,7 +4,7 @@ import { rowsOf, type Settings, speedTable, type Trial } from '../suite.js';
 import { CAN_TIME_HTTP, withStation } from '../watching.js';
 
 const PATHS = ['/api/status', '/api/incidents', '/metrics', '/'];
-const SMALL_REQUESTS = 100;
+const SMALL_REQUESTS = 50;
 
 export async function* suite({ scratchFolder, repeats, scales }: Settings): AsyncGenerator<string> {
   if (!CAN_TIME_HTTP) return yield 'Left out: timing HTTP needs Linux.';

@@ -9,8 +9,8 @@ import { commandAndLibrary, everyInterface, type Job } from '../detection.js';
 import { cpuMillisecondsOf, ffmpeg } from '../measure.js';
 import { interleave, type Row, rowsOf, type Settings, speedTable } from '../suite.js';
 
-const SCENE_SECONDS = 10;
-const SMALL_SECONDS = 3;
+const SCENE_SECONDS = 6;
+const SMALL_SECONDS = 2;
 const UNIT = 'ms a second';
 
 export async function* suite(settings: Settings): AsyncGenerator<string> {

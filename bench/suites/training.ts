@@ -18,7 +18,7 @@ const NETWORKS = {
   sound: { batchSize: 63, outputs: (graph: Graph): Record<string, Value> => ({ logits: defaultNetwork(graph) }) },
 };
 const [WARM_UP_STEPS, TIMED_STEPS] = [3, 15];
-const SMALL_STEPS = 5;
+const SMALL_STEPS = 3;
 
 /** On noise, with the outputs' mean squares as the loss. Gives the number of weights too. */
 function stepsOf({ batchSize, outputs }: (typeof NETWORKS)['patch']): { trial: Trial; result: number[] } {
