@@ -1,5 +1,6 @@
 // npm run bench -- [DATA_FOLDER] [--only SUITE]... [--repeats N] [--small] [--split NAME] [--clips N]
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -17,6 +18,12 @@ const STATION_SUITES = 'alert-latency bearings capacity cueing hub incident-list
   .map((name) => `station/${name}`);
 const SUITES = [...DEFAULT_SUITES, 'large-pictures', 'long-stream', ...STATION_SUITES];
 
+// Ctrl-C ends the suite, and this process outlives it to clear up.
+let isInterrupted = false;
+process.on('SIGINT', () => {
+  isInterrupted = true;
+});
+
 function positiveInteger(option: string, text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${option} must be a whole number above 0, not "${text}"`);
   return Number(text);
@@ -33,21 +40,22 @@ function describeMachine(): string {
 }
 
 /** In a process of its own, so that neither its crash nor its heap touches the next. Says whether it succeeded. */
-function runSuite(name: string, settings: Omit<Settings, 'scratchFolder'>): boolean {
+async function runSuite(name: string, settings: Omit<Settings, 'scratchFolder'>): Promise<boolean> {
   const scratchFolder = mkdtempSync(join(tmpdir(), 'lapwing-bench-'));
   const args = STATION_SUITES.includes(name)
     ? [join(import.meta.dirname, `${name}.ts`)]
     : [join(import.meta.dirname, 'run-suite.ts'), name, JSON.stringify({ ...settings, scratchFolder })];
   console.log(`\n## ${name}\n`);
   const start = performance.now();
-  const { status, signal } = spawnSync(process.execPath, [...process.execArgv, ...args], { stdio: 'inherit' });
+  const child = spawn(process.execPath, [...process.execArgv, ...args], { stdio: 'inherit' });
+  const [status] = await once(child, 'close');
   rmSync(scratchFolder, { recursive: true, force: true, maxRetries: 3 });
-  if (signal === 'SIGINT') process.exit(130);
+  if (isInterrupted) process.exit(130);
   console.log(`\n${status === 0 ? 'Took' : '**Failed** after'} ${((performance.now() - start) / 1000).toFixed(0)} s.`);
   return status === 0;
 }
 
-function main(): void {
+async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
@@ -75,14 +83,13 @@ function main(): void {
 Medians of ${settings.repeats} interleaved runs, with the range in brackets. A time is CPU time, user and system, unless it says wall.
 The command and the library include start-up, worker threads and FFmpeg. A peer is timed warm, on one thread.
 HTTP always writes the report and any annotated video, so its match is the command with \`--out\`.`);
-  const failed = values.only.filter((name) => !runSuite(name, settings));
+  const failed = [];
+  for (const name of values.only) if (!(await runSuite(name, settings))) failed.push(name);
   if (failed.length > 0) throw new Error(`These suites failed: ${failed.join(', ')}.`);
 }
 
-// Ctrl-C ends the suite, and this process outlives it to clear up.
-process.on('SIGINT', () => {});
 try {
-  main();
+  await main();
 } catch (error) {
   console.error((error as Error).message);
   process.exitCode = 1;
