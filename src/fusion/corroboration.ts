@@ -1,6 +1,6 @@
 // Asks the attention network what the sensors of one place say together.
 import type { Cue, DroneEvidence, Present } from '../core/evidence.js';
-import { barAt } from '../core/sensitivity.js';
+import { barAt, DEFAULT_SENSITIVITY } from '../core/sensitivity.js';
 import type { FusionModel } from './model.js';
 import { CueMemory } from './tokens.js';
 
@@ -20,14 +20,20 @@ export class Corroboration {
 
   constructor(
     private readonly model: () => Promise<FusionModel>,
-    private readonly sensitivity: number | undefined,
+    private readonly sensitivity = DEFAULT_SENSITIVITY,
   ) {}
+
+  /** Backing brings alerts a little sooner, and false ones with them, so it is for sites that have asked for that trade. */
+  private get mayBack(): boolean {
+    return this.sensitivity > DEFAULT_SENSITIVITY;
+  }
 
   /** Under an empty sky, and while one sensor merely suspects something, the network is not even loaded. */
   advance(timeSeconds: number, present: Present): Promise<Corroborated> | undefined {
     this.memory.add(timeSeconds, present);
     if (present.cues.length === 0 || Math.abs(timeSeconds - this.lookedSeconds) < LOOK_EVERY_SECONDS) return undefined;
-    if (present.evidence.length === 0 && this.memory.suspectsAt(timeSeconds).length < 2) return undefined;
+    if (present.evidence.length === 0 && !(this.mayBack && this.memory.suspectsAt(timeSeconds).length > 1))
+      return undefined;
     this.lookedSeconds = timeSeconds;
     return this.look(timeSeconds);
   }
@@ -35,7 +41,7 @@ export class Corroboration {
   private async look(timeSeconds: number): Promise<Corroborated> {
     const { score, scoreOf } = await (await this.model()).judge(this.memory.tokensAt(timeSeconds));
     // An alarm that stands needs no backing, and must not draw in whatever else is in view.
-    if (this.memory.isAlarmingAt(timeSeconds)) return { score, evidence: [] };
+    if (!this.mayBack || this.memory.isAlarmingAt(timeSeconds)) return { score, evidence: [] };
     const meets = ({ sensor }: Cue, bar: number): boolean => scoreOf(sensor) >= barAt(this.sensitivity, bar);
     // A fixture that passes for a drone would alarm with every passing engine.
     const agreeing = this.memory

@@ -22,8 +22,8 @@ export const FUSION_RECIPES = ['default', 'any-sensor', 'published'] as const;
 
 export interface FusionSettings {
   /**
-   * In each, any sensor can raise an alarm. The default adds cross-attention, which lets sensors back one another up and
-   * calibrates the score. The published average rescores boxes by sound, which can outvote a camera.
+   * In each, any sensor can raise an alarm. The default adds cross-attention, which calibrates the score and, at a raised
+   * sensitivity, lets sensors back one another up. The published average rescores boxes by sound, and can outvote a camera.
    */
   readonly fusion?: (typeof FUSION_RECIPES)[number] | undefined;
   /** The camera's weight in the published average, from 0 to 1. */

@@ -44,6 +44,7 @@ describe('two sensors that each only suspect a drone', () => {
   });
 
   it.each([
+    ['at the default sensitivity', [seen, heard], { sensitivity: undefined }],
     ['without attention', [seen, heard], { fusion: 'any-sensor' }],
     ['from different nodes', [seen, { ...heard, node: 'far' }], {}],
     ['if the track has never moved', [{ ...seen, hasMoved: false }, heard], {}],
@@ -58,12 +59,12 @@ describe('two sensors that each only suspect a drone', () => {
         count += (await incidentsOf([track(drone), sound(drone)], { sensitivity })).length;
       return count;
     };
-    expect(await countAt(0)).toBeLessThan(await countAt(1));
+    expect(await countAt(0.55)).toBeLessThan(await countAt(1));
   });
 });
 
 it('leaves the bird in view out of the incident of a drone that is heard', async () => {
-  const incidents = await incidentsOf([track(0.3), sound(0.99, { isAlarming: true })]);
+  const incidents = await incidentsOf([track(0.3), sound(0.99, { isAlarming: true })], { sensitivity: 1 });
   expect(incidents).toMatchObject([{ sensors: ['audio'], tracks: [] }]);
 });
 
