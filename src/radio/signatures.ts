@@ -36,6 +36,8 @@ const CELLULAR_BANDS_HZ = [
 ] as const;
 /** LTE has no band here, so its kind of signal is something else. */
 const NO_LTE_HZ = [2400e6, 2483.5e6] as const;
+/** Such controllers use 2.4 GHz and below. At 5.8 GHz, scraps of analogue video between Wi-Fi packets pass for one. */
+const HIGHEST_FSK_CONTROL_HZ = 5e9;
 const MAINS_HZ = [50, 60, 100, 120];
 
 const countOf = (bursts: readonly Burst[], test: (burst: Burst) => boolean): number => bursts.filter(test).length;
@@ -143,6 +145,7 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
     !areCellular(bursts) && hopsOnBeat(bursts, measures) && mostlyShow(bursts, hasFaintPrefix),
   'fsk-control': (bursts, measures) =>
     !areCellular(bursts) &&
+    !bursts.some(({ centreHz = 0 }) => centreHz > HIGHEST_FSK_CONTROL_HZ) &&
     hopsOnBeat(bursts, measures) &&
     fitsItsBeat(bursts, measures) &&
     !mayBeBluetooth(bursts, measures) &&

@@ -49,6 +49,7 @@ it('sums up incidents with their reasons, and other tracks by their last class',
     frameCount: 300,
     durationSeconds: 10,
     cameras: [],
+    clockNotes: [],
     ...tally.result(),
   };
   const text = describeOutcomes([{ source, incidents: [incident], summary }]);

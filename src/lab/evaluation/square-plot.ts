@@ -16,6 +16,7 @@ export function squarePlot(title: string, xLabel: string, yLabel: string, marks:
 <text x="${LEFT - 10}" y="${yOf(tick)}" dy="4" text-anchor="end">${tick.toFixed(1)}</text>`,
   );
   return html`<svg xmlns="http://www.w3.org/2000/svg" width="700" height="504" viewBox="0 0 700 504" font-family="sans-serif" font-size="13" fill="#222">
+<title>${title}</title>
 <rect width="700" height="504" fill="white"/>
 <text x="${LEFT}" y="28" font-size="15" font-weight="bold">${title}</text>
 ${grid}

@@ -19,7 +19,7 @@ vi.mock('../../../src/pipeline/frames.js', () => ({
   detectFrames: undefined,
   /** A sure drone and a faint bird in every frame, and an alert at the last. */
   async *runCamera(frames, _, { minScore }) {
-    let last = { timeSeconds: 0, health: [], evidence: [] };
+    let last = { timeSeconds: 0, health: [], evidence: [], cues: [] };
     for await (const { index, timeSeconds } of frames) {
       const found = {
         type: 'detection',

@@ -14,7 +14,12 @@ function takeOf(sensor, holdsDrone, drone, times, endSeconds = 60) {
   const steps = times.map((timeSeconds) => {
     const sensed = { sensor, sinceSeconds: timeSeconds, timeSeconds, track: sensor === 'thermal' ? 1 : undefined };
     const evidence = drone > 0.9 ? [{ ...sensed, score: drone }] : [];
-    return { timeSeconds, evidence, cues: [{ ...sensed, scores: { drone } }], health: [] };
+    return {
+      timeSeconds,
+      evidence,
+      cues: [{ ...sensed, scores: { drone, bird: 0, airplane: 0, helicopter: 0 } }],
+      health: [],
+    };
   });
   return { sensor, holdsDrone, steps, startSeconds: 0, endSeconds };
 }
