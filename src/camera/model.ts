@@ -15,8 +15,6 @@ export function shippedCameraModel(sensor: CameraSensor): string {
   return fileURLToPath(new URL(`../../models/${sensor}.onnx`, import.meta.url));
 }
 
-export const SHIPPED_THERMAL_MODEL = shippedCameraModel('thermal');
-
 export interface StoredCameraModel extends Model {
   readonly sensor: CameraSensor;
   /** Thermal models from version 0.2 and before have no close-up network, and are judged without one. */

@@ -5,7 +5,7 @@ import { FUSION_RECIPES, type FusionSettings } from '../fusion/fusion.js';
 import type { Scene } from '../pipeline/index.js';
 import { SCENE_SENSORS, type SceneSensor } from '../pipeline/scene-files.js';
 import type { IqOptions } from '../sources/iq/index.js';
-import { parseCount, parseHertz, parsePositive, parseScore, parseSeconds } from './option-parsers.js';
+import { parseCount, parseHertz, parsePositive, parseScore, parseSeconds, repeated } from './option-parsers.js';
 import { sensitivityOption } from './sensitivity-option.js';
 
 interface Flags
@@ -58,11 +58,7 @@ export function registerDetect(program: Command): void {
     .option('--no-soundtrack', "leave a video's own sound unheard")
     .addOption(new Option('--fusion <name>', 'how the sensors are weighed together').choices(FUSION_RECIPES))
     .option('--gamma <weight>', "the camera's weight in the published fusion (default: 0.6)", parseScore)
-    .option(
-      '--model <file>',
-      'use this model instead of the shipped one; once for each sensor',
-      (file, earlier: string[] = []) => [...earlier, file],
-    )
+    .option('--model <file>', 'use this model instead of the shipped one; once for each sensor', repeated(String))
     .option('--recipe <name>', 'use a named configuration of the camera detector')
     .option('--frame-rate <hz>', 'frames a second in a sequence of stills (default: 30)', parsePositive)
     .option('--rf-format <type>', 'the sample type of headerless I/Q, such as ci8, cu8, ci16_le or cf32_le')

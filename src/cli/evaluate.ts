@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { DatasetOptions } from '../lab/datasets/index.js';
 import { addDatasetOptions } from './dataset-options.js';
-import { parseCount, parseScore } from './option-parsers.js';
+import { parseCount, parseScore, repeated } from './option-parsers.js';
 import { addPictureCache } from './published-radio.js';
 import { addRadioEvaluationOptions, type SimulatedRadioFlags } from './simulated-radio.js';
 
@@ -35,7 +35,7 @@ export function registerEvaluate(program: Command): void {
     .option(
       '--colour-model <file>',
       "a whole-frame or close-look model for a colour camera's detector to use",
-      (path: string, earlier: string[] = []) => [...earlier, path],
+      repeated(String),
     )
     .option('--recipe <name>', 'use a named configuration of the detector')
     .option('--jobs <count>', 'recordings read at once (default: one for each core)', parseCount)

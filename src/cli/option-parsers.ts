@@ -17,3 +17,8 @@ export const parsePositive = numberParser((value) => value > 0, 'a number above 
 export const parseHertz = numberParser((value) => value >= 0, 'a number of hertz, such as 2437e6');
 export const parseCount = numberParser((value) => Number.isSafeInteger(value) && value > 0, 'a whole number above 0');
 export const parseWholeNumber = numberParser((value) => Number.isSafeInteger(value) && value >= 0, 'a whole number');
+
+/** For an option that may be given more than once. */
+export function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
+}

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseCount, parseWholeNumber } from './option-parsers.js';
+import { parseCount, parseWholeNumber, repeated } from './option-parsers.js';
 import { sensitivityOption } from './sensitivity-option.js';
 
 export interface ScenarioFlags {
@@ -19,10 +19,7 @@ export function registerScenarios(program: Command): void {
       '<inputs...>',
       'a YAML manifest of your own scenes, or datasets of video and sound to construct scenes from',
     )
-    .option('--model <file>', 'use this model instead of the shipped one', (file, earlier: string[] = []) => [
-      ...earlier,
-      file,
-    ])
+    .option('--model <file>', 'use this model instead of the shipped one', repeated(String))
     .addOption(sensitivityOption())
     .option('--timelines <count>', 'timelines to construct for each scenario (default: 24)', parseCount)
     .option('--seed <number>', 'the same seed constructs the same timelines (default: 1)', parseWholeNumber)

@@ -5,7 +5,7 @@ import { InputError } from '../core/errors.js';
 import { SENSORS, type Sensor } from '../core/evidence.js';
 import type { Override } from '../station/site/load.js';
 import type { Site } from '../station/site/schema.js';
-import { parseHertz, parseWholeNumber } from './option-parsers.js';
+import { parseHertz, parseWholeNumber, repeated } from './option-parsers.js';
 import { sensitivityOption } from './sensitivity-option.js';
 
 export interface SiteFlags
@@ -28,10 +28,6 @@ const INPUTS: Readonly<Record<Sensor, string>> = {
   audio: 'a microphone, likewise',
   rf: 'a radio: rtl_tcp://HOST:PORT, a file, a named pipe, or - for standard input',
 };
-
-function repeated<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
-  return (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
-}
 
 function parsePosition(text: string): GeoPoint {
   const numbers = text.split(',').map((part) => (part.trim() === '' ? Number.NaN : Number(part)));

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
-import { readCameraModel, SHIPPED_THERMAL_MODEL } from '../../src/camera/model.js';
+import { readCameraModel, shippedCameraModel } from '../../src/camera/model.js';
 import { fingerprint, simulateSky, trainCamera } from '../../src/lab/index.js';
 import { parseModel } from '../../src/nn/index.js';
 import { writeVideo } from '../../src/sources/video.js';
@@ -95,7 +95,7 @@ test("fine-tuning on a user's YOLO labels learns how they draw boxes", async () 
   expect(f1('--model', 'site.onnx')).toBeGreaterThan(0.7);
 
   const [shipped, tuned] = await Promise.all(
-    [SHIPPED_THERMAL_MODEL, at('site.onnx')].map((path) => readCameraModel(path)),
+    [shippedCameraModel('thermal'), at('site.onnx')].map((path) => readCameraModel(path)),
   );
   expect(tuned.metadata.trainedOn).toHaveLength(shipped.metadata.trainedOn.length + 20);
   expect(lapwing('evaluate', '.', '--split', 'train', '--model', 'site.onnx').stderr).toMatch(/trained on all 20/);

@@ -17,7 +17,7 @@ import {
   train,
   type Value,
 } from '../../nn/index.js';
-import { fingerprint } from '../datasets/fingerprint.js';
+import { fingerprints } from '../datasets/fingerprint.js';
 import type { LabelledSound } from '../datasets/sounds.js';
 import type { TrainingOptions } from '../training.js';
 import { type Example, mixedExample, plainExample } from './examples.js';
@@ -88,8 +88,7 @@ export async function trainSound(
     throw new InputError('the published recipe simulates nothing, so it needs recordings of two classes or more');
   }
 
-  const trainedOn = [];
-  for (const sound of sounds) trainedOn.push({ name: sound.name, sha256: await fingerprint(sound) });
+  const trainedOn = await fingerprints(sounds);
   const { rateHz } = SOUND_RECIPES[recipe].frontEnd({});
   const library = await readLibrary(sounds, rateHz, (done) => report('reading', done, sounds.length));
   const frontEnd = baseFrontEnd ?? SOUND_RECIPES[recipe].frontEnd(recipe === 'published' ? zScoreOf(library) : {});

@@ -4,10 +4,11 @@ import { cameraPreprocessing, readCameraModel, startTrackerModel, type TrackerMo
 import { closeUpNetwork, patchNetwork, streamNetworks, trackNetworks } from '../../camera/networks.js';
 import { preprocessingFor } from '../../camera/patch.js';
 import { SENSOR_TRAITS } from '../../camera/sensors.js';
-import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES, type CameraSensor } from '../../core/evidence.js';
 import { exportModel, type Graph, type ModelMetadata, parseModel, type Value, type Weights } from '../../nn/index.js';
-import { fingerprint, type LabelledRecording } from '../datasets/index.js';
+import { fingerprints } from '../datasets/fingerprint.js';
+import type { LabelledRecording } from '../datasets/index.js';
+import { requireTargets } from '../datasets/training-part.js';
 import type { TrainingOptions } from '../training.js';
 import { BACKGROUND_SAMPLING, type Background, backgroundTracks, findBackgrounds } from './backgrounds.js';
 import { CloseUpMaker } from './close-up-examples.js';
@@ -62,9 +63,7 @@ export async function trainCamera(
   recordings: readonly LabelledRecording[],
   options: CameraTrainingOptions = {},
 ): Promise<Uint8Array> {
-  if (!recordings.some(({ labels }) => [...labels.values()].some(({ length }) => length > 0))) {
-    throw new InputError('the training recordings have no labelled target');
-  }
+  requireTargets(recordings);
   const base = options.from === undefined ? undefined : await readCameraModel(options.from, options.sensor);
   const sensor = options.sensor ?? base?.sensor ?? 'thermal';
   const steps = options.steps ?? (base ? FINE_TUNING_STEPS : PROFILES[sensor].steps);
@@ -122,11 +121,10 @@ export function exportCamera(
 async function identify(
   recordings: readonly (LabelledRecording | Background)[],
 ): Promise<Pick<ModelMetadata, 'trainedOn'> & { dataFingerprint: string }> {
-  const trainedOn = [];
+  const trainedOn = await fingerprints(recordings);
   const data = createHash('sha256');
-  for (const recording of recordings) {
-    trainedOn.push({ name: recording.name, sha256: await fingerprint(recording) });
-    data.update(JSON.stringify([trainedOn.at(-1), 'labels' in recording ? [...recording.labels] : []]));
+  for (const [place, recording] of recordings.entries()) {
+    data.update(JSON.stringify([trainedOn[place], 'labels' in recording ? [...recording.labels] : []]));
   }
   return { trainedOn, dataFingerprint: data.digest('hex') };
 }

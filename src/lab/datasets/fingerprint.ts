@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { InputError } from '../../core/errors.js';
+import type { Recording } from '../../nn/model.js';
 import { isFolder } from './label-files.js';
 import { picturesIn } from './pictures.js';
 
@@ -16,4 +17,13 @@ export async function fingerprint({ path }: { readonly path: string }): Promise<
     }
   }
   return hash.digest('hex');
+}
+
+/** What a model file lists as its training data. */
+export async function fingerprints(
+  recordings: readonly { readonly name: string; readonly path: string }[],
+): Promise<Recording[]> {
+  const listed: Recording[] = [];
+  for (const recording of recordings) listed.push({ name: recording.name, sha256: await fingerprint(recording) });
+  return listed;
 }

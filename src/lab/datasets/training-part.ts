@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { readLines } from './label-files.js';
+import type { LabelledRecording } from './recording.js';
 
 interface Divided {
   readonly split?: string | undefined;
@@ -33,4 +34,10 @@ export function withoutListed<T extends { readonly name: string }>(recordings: r
   if (stray) throw new InputError(`${stray.where}: no training recording is named "${stray.text}"`);
   const listed = new Set(lines.map(({ text }) => text));
   return recordings.filter(({ name }) => !listed.has(name));
+}
+
+export function requireTargets(recordings: readonly LabelledRecording[]): void {
+  if (!recordings.some(({ labels }) => [...labels.values()].some(({ length }) => length > 0))) {
+    throw new InputError('the training recordings have no labelled target; add a dataset that has some');
+  }
 }

@@ -25,7 +25,7 @@ import {
   type Weights,
 } from '../../nn/index.js';
 import { joinRows } from '../../radio/model.js';
-import { fingerprint } from '../datasets/fingerprint.js';
+import { fingerprints } from '../datasets/fingerprint.js';
 import { report, type TrainingOptions } from '../training.js';
 import { type Calibration, fitCalibration, type Outcome, type Peak, peakScores } from './calibration.js';
 import type { Footage } from './footage.js';
@@ -59,14 +59,12 @@ export async function trainFusion(footage: Footage, options: FusionTrainingOptio
   const { seed = 1, scenes = RADIO_SCENES, from } = options;
   const base = from === undefined ? undefined : await readModel(from);
   if (base) checkFusionModel(base, from!);
-  const trainedOn = [];
-  for (const recording of [...footage.clips, ...footage.sounds])
-    trainedOn.push({ name: recording.name, sha256: await fingerprint(recording) });
+  const trainedOn = await fingerprints([...footage.clips, ...footage.sounds]);
   const takes = await trainingTakes(footage, { ...options, seed, scenes });
   return trainOnTakes(takes, trainedOn, options, base?.weights());
 }
 
-export function partTakes(takes: readonly Take[]): Record<'trained' | 'heldOut', Take[]> {
+function partTakes(takes: readonly Take[]): Record<'trained' | 'heldOut', Take[]> {
   const isHeldOut = (index: number): boolean => new Random(index).integer(HELD_OUT_EVERY) === 0;
   return { trained: takes.filter((_, at) => !isHeldOut(at)), heldOut: takes.filter((_, at) => isHeldOut(at)) };
 }

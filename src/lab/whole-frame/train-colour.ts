@@ -9,7 +9,9 @@ import { type Device, exportModel, type Recording, train, type Weights } from '.
 import { loadBackbone } from '../backbone.js';
 import { findBackgrounds } from '../camera/backgrounds.js';
 import { clipOf } from '../camera/labelled-frames.js';
-import { fingerprint, type LabelledRecording } from '../datasets/index.js';
+import { fingerprints } from '../datasets/fingerprint.js';
+import type { LabelledRecording } from '../datasets/index.js';
+import { requireTargets } from '../datasets/training-part.js';
 import { report, type TrainingOptions } from '../training.js';
 import { loadAlbum } from './album.js';
 import { readCutOuts } from './cut-outs.js';
@@ -78,16 +80,12 @@ export async function trainColour(
   } = options;
   const share = from === undefined ? 1 : FINE_TUNING_SHARE;
   const { steps = share * recipe.steps, frozenStages = backbone === 'none' ? 0 : recipe.frozenStages } = options;
-  if (!recordings.some(({ labels }) => [...labels.values()].some(({ length }) => length > 0))) {
-    throw new InputError('the training recordings have no labelled target');
-  }
+  requireTargets(recordings);
   const design = designOf(recipe, options.pixels);
   const objective = objectiveOf(kind, design);
   const start = await startOf(recipe, objective, from, backbone);
   const backgrounds = options.backgrounds === undefined ? [] : await findBackgrounds(options.backgrounds, 'visible');
-  const trainedOn: Recording[] = [];
-  for (const recording of [...recordings, ...backgrounds])
-    trainedOn.push({ name: recording.name, sha256: await fingerprint(recording) });
+  const trainedOn = await fingerprints([...recordings, ...backgrounds]);
   const clips = [...recordings.map((recording) => clipOf(recording, 'visible')), ...backgrounds];
   const album = await loadAlbum(clips, (done) => report(options, { stage: 'reading', done, total: clips.length }));
   const cutOuts = options.cutOuts === undefined ? [] : await readCutOuts(options.cutOuts);

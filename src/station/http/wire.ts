@@ -161,8 +161,6 @@ export const incidentQuerySchema = incidentFilterSchema.extend({
     .regex(/^-?\d+(\.\d+)?(e[-+]\d+)?_\d+$/, BAD_CURSOR)
     .optional(),
 });
-/** As it stands in the address: all text. */
-export type IncidentQuery = z.input<typeof incidentQuerySchema>;
 
 const next = z.string().nullable().describe('Pass it as `cursor` for the next page. Null on the last.');
 export const incidentListSchema = z.object({ incidents: z.array(incidentSchema).describe('Newest first'), next });

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { SHIPPED_SOUND_MODEL } from '../../../src/acoustic/model.js';
-import { SHIPPED_THERMAL_MODEL } from '../../../src/camera/model.js';
+import { shippedCameraModel } from '../../../src/camera/model.js';
 import { Random } from '../../../src/core/random.js';
 import { loudnessOf } from '../../../src/core/sound.js';
 import { mixedExample } from '../../../src/lab/acoustic/examples.js';
@@ -113,7 +113,7 @@ describe('training', { timeout: 60_000 }, () => {
 
   it("refuses an unknown recipe and a camera's model", async () => {
     await expect(trainSound(training, { recipe: 'toString' })).rejects.toThrow('choose from default, published');
-    await expect(trainSound(training, { from: SHIPPED_THERMAL_MODEL })).rejects.toThrow('not for a microphone');
+    await expect(trainSound(training, { from: shippedCameraModel('thermal') })).rejects.toThrow('not for a microphone');
   });
 });
 
