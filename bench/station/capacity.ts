@@ -8,18 +8,17 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../../src/core/numbers.js';
 import { DEMO_SCENE, simulateSky } from '../../src/lab/simulation/flight.js';
-import { CLEAN_RECEIVER, simulateRadio } from '../../src/lab/simulation/radio/index.js';
 import { writeVideo } from '../../src/sources/video.js';
 import { drone, saveSound } from '../../test/acoustic/sounds.js';
 import { startMediaMtx } from '../../test/servers.js';
 import { makePipe, pour, publish } from '../../test/station/sensing/rig.js';
 import { until, WatchProcess } from '../../test/station/watch-process.js';
+import { BUSY, RATE_HZ, simulateSecond } from '../radio-band.js';
 import { markdownTable } from '../suite.js';
 
 const [seconds, only, streamCount] = [Number(process.argv[2] ?? 60), process.argv[3], Number(process.argv[4] ?? 24)];
 /** Until the compiler has warmed up, frames may be dropped. They are counted apart. */
 const SETTLING_SECONDS = 15;
-const RATE_HZ = 20e6;
 const TICKS_PER_SECOND = 100;
 const scratch = mkdtempSync(join(tmpdir(), 'lapwing-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -35,39 +34,6 @@ async function cameraFile(sensor: 'thermal' | 'visible', bitRate: string, size: 
   );
   execFileSync('ffmpeg', ['-v', 'error', '-y', '-i', plain, '-vf', filter, ...codec, path]);
   return path;
-}
-
-/** One second of two Wi-Fi networks, Bluetooth and a drone. */
-function busyBand(): Uint8Array {
-  const senders = [
-    ['wifi', 20, 2437, 1],
-    ['wifi', 10, 2447, 2],
-    ['bluetooth', 20, 2440, 4],
-    ['droneid', 10, 2444.5, 1],
-  ] as const;
-  const emitters = senders.map(([kind, snrDb, megahertz, seed]) => ({
-    kind,
-    snrDb,
-    frequencyHz: megahertz * 1e6,
-    seed,
-  }));
-  const receiver = { ...CLEAN_RECEIVER, bits: 8, noiseDbfs: -35 };
-  const bytes = new Int8Array(2 * RATE_HZ);
-  for (const chunk of simulateRadio({
-    split: 'held-out',
-    seed: 1,
-    rateHz: RATE_HZ,
-    centreHz: 2440e6,
-    seconds: 1,
-    receiver,
-    emitters,
-  })) {
-    bytes.set(
-      chunk.samples.map((value) => 128 * value),
-      2 * chunk.firstSample,
-    );
-  }
-  return new Uint8Array(bytes.buffer);
 }
 
 /** The CPU seconds of a process and of its descendants, and their memory with shared pages split among them. */
@@ -135,7 +101,7 @@ if (only !== 'mixed') {
   sender.kill('SIGKILL');
 }
 if (only !== 'thermal') {
-  const [visible, band] = [await cameraFile('visible', '4M', '1920:1080'), busyBand()];
+  const [visible, band] = [await cameraFile('visible', '4M', '1920:1080'), simulateSecond(BUSY)];
   const files = { thermal, visible, audio: saveSound(join(scratch, 'sound.mka'), drone(10), ['-c:a', 'pcm_s16be']) };
   const senders = await Promise.all(Object.entries(files).map(([sensor, file]) => publish(server, file, [sensor])));
   const pipe = makePipe(join(scratch, 'radio.pipe'));

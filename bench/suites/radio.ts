@@ -1,25 +1,15 @@
 // The STFT beside SciPy's, then detection on simulated 8-bit I/Q at 20 MS/s, from an empty band to a crowded one.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLEAN_RECEIVER, type SimulatedKind, simulateRadio } from '../../src/lab/simulation/radio/index.js';
 import { stftPower } from '../../src/radio/published/stft.js';
 import { commandOf, everyInterface, type Job, memoryRow, trialOf } from '../detection.js';
+import { BUSY, RATE_HZ, type Sender, simulateSecond } from '../radio-band.js';
 import { stageRow, warmTrial } from '../stage.js';
 import { rowsOf, type Settings, speedTable } from '../suite.js';
 
-/** Kind, SNR in dB, MHz and seed. */
-type Sender = readonly [SimulatedKind, number, number, number];
-
-const RATE_HZ = 20e6;
 const TARGET_RATE_HZ = 40e6;
 const UNIT = 'ns a sample';
 const STFT = { smallSamples: 200_000, bins: 256 };
-const BUSY: Sender[] = [
-  ['wifi', 20, 2437, 1],
-  ['wifi', 10, 2447, 2],
-  ['bluetooth', 20, 2440, 4],
-  ['droneid', 10, 2444.5, 1],
-];
 const CROWD: Sender[] = [
   ['wifi', 15, 2432, 3],
   ['wifi', 12, 2442, 7],
@@ -28,30 +18,6 @@ const CROWD: Sender[] = [
   ['lora-control', 12, 2440, 5],
   ['ofdm-video', 10, 2436, 6],
 ];
-
-function simulateSecond(senders: readonly Sender[]): Buffer {
-  const emitters = senders.map(([kind, snrDb, megahertz, seed]) => ({
-    kind,
-    snrDb,
-    frequencyHz: megahertz * 1e6,
-    seed,
-  }));
-  const receiver = { ...CLEAN_RECEIVER, bits: 8, noiseDbfs: -35 };
-  const scene = {
-    split: 'held-out',
-    seed: 1,
-    rateHz: RATE_HZ,
-    centreHz: 2440e6,
-    seconds: 1,
-    receiver,
-    emitters,
-  } as const;
-  const second = Buffer.alloc(2 * RATE_HZ);
-  let at = 0;
-  for (const { samples } of simulateRadio(scene))
-    for (let i = 0; i < samples.length; i++) second[at++] = 128 * samples[i]!;
-  return second;
-}
 
 export async function* suite(settings: Settings): AsyncGenerator<string> {
   const { scratchFolder, repeats, scales } = settings;

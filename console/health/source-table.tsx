@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
+import { isCamera } from '../../src/core/evidence.js';
 import { Card } from '../parts/card.js';
 import { StatusBadge } from '../parts/status-badge.js';
 import { duration } from '../parts/times.js';
 import { sourceLink } from '../shell/route.js';
 import { station } from '../station/connection.js';
 import { useObserved } from '../station/observable.js';
-import { isCamera, reasonOf, SENSOR_NAMES, type Source, useSources } from '../station/sources.js';
+import { reasonOf, SENSOR_NAMES, type Source, useSources } from '../station/sources.js';
 import { useRates } from './use-rates.js';
 
 const UNKNOWN = '–';

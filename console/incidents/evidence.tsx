@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { isCamera } from '../../src/core/evidence.js';
 import type { IncidentDetail } from '../../src/station/http/wire.js';
 import { Wall } from '../live/wall.js';
 import { Card } from '../parts/card.js';
 import { clockTime } from '../parts/times.js';
-import { isCamera, useSources } from '../station/sources.js';
+import { useSources } from '../station/sources.js';
 import { Replay } from './replay.js';
 
 /** An incident's clips and snapshots and, while it is open, what its sources show now. */

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
+import { isCamera } from '../../src/core/evidence.js';
 import type { IncidentRecord } from '../../src/station/http/wire.js';
 import { Icon } from '../parts/icon.js';
 import { clockTime, day, duration } from '../parts/times.js';
 import { incidentLink } from '../shell/route.js';
-import { isCamera } from '../station/sources.js';
 import { IncidentBadges } from './incident-badges.js';
 import './incidents.css';
 

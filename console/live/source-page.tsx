@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { isCamera } from '../../src/core/evidence.js';
 import { AreaEditor } from '../areas/area-editor.js';
 import { Icon } from '../parts/icon.js';
 import { StatusBadge } from '../parts/status-badge.js';
 import { link } from '../shell/route.js';
-import { isCamera, SENSOR_NAMES, useSources } from '../station/sources.js';
+import { SENSOR_NAMES, useSources } from '../station/sources.js';
 import { SpectrumView } from './spectrum-view.js';
 
 export function SourcePage({ name }: { readonly name: string }): VNode {

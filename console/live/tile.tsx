@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { isCamera } from '../../src/core/evidence.js';
 import type { AreasMessage } from '../../src/station/http/wire.js';
 import { useSensingSources } from '../alarm/sky.js';
 import { AreaShapes } from '../areas/area-shapes.js';
@@ -7,7 +8,7 @@ import { Shape } from '../parts/shape.js';
 import { StatusBadge } from '../parts/status-badge.js';
 import { sourceLink } from '../shell/route.js';
 import { areasPath } from '../station/api.js';
-import { isCamera, SENSOR_NAMES, type Source } from '../station/sources.js';
+import { SENSOR_NAMES, type Source } from '../station/sources.js';
 import { useReply } from '../station/use-reply.js';
 import { CameraView } from './camera-view.js';
 import { SpectrumView } from './spectrum-view.js';

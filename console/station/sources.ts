@@ -22,8 +22,6 @@ const EXCUSES = {
   unknown: 'No connection to the station',
 };
 
-export const isCamera = (sensor: Sensor): boolean => sensor === 'thermal' || sensor === 'visible';
-
 /** Why it is not seeing. */
 export function reasonOf({ status, problem }: Source): string | undefined {
   return status === 'seeing' ? undefined : (problem ?? EXCUSES[status]);

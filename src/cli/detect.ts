@@ -1,17 +1,13 @@
 import { type Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
-import { DEFAULT_MIN_SCORE, type Sensor } from '../core/evidence.js';
+import { DEFAULT_MIN_SCORE, SENSORS, type Sensor } from '../core/evidence.js';
 import { FUSION_RECIPES, type FusionSettings } from '../fusion/fusion.js';
 import type { Scene } from '../pipeline/index.js';
-import { SCENE_SENSORS, type SceneSensor } from '../pipeline/scene-files.js';
 import type { IqOptions } from '../sources/iq/index.js';
 import { parseCount, parseHertz, parsePositive, parseScore, parseSeconds, repeated } from './option-parsers.js';
 import { sensitivityOption } from './sensitivity-option.js';
 
-interface Flags
-  extends Partial<Record<Sensor, string>>,
-    Partial<Record<`${SceneSensor}Offset`, number>>,
-    FusionSettings {
+interface Flags extends Partial<Record<Sensor, string>>, Partial<Record<`${Sensor}Offset`, number>>, FusionSettings {
   readonly sensor?: Sensor;
   readonly json?: boolean;
   readonly out?: string;
@@ -35,15 +31,13 @@ export function registerDetect(program: Command): void {
       'videos, sound files, photos, radio recordings (- for I/Q on standard input), folders of numbered frames, or folders of any of these',
     )
     .addOption(
-      new Option('--sensor <kind>', 'what made the files (default: worked out from the content)').choices(
-        SCENE_SENSORS,
-      ),
+      new Option('--sensor <kind>', 'what made the files (default: worked out from the content)').choices(SENSORS),
     );
-  for (const sensor of SCENE_SENSORS) {
+  for (const sensor of SENSORS) {
     const option = new Option(`--${sensor} <file>`, `the ${sensor} recording of one scene`);
     command.addOption(option.conflicts('sensor').argParser(onlyOnce(sensor)));
   }
-  for (const sensor of SCENE_SENSORS) {
+  for (const sensor of SENSORS) {
     command.option(
       `--${sensor}-offset <seconds>`,
       `when the ${sensor} recording began, on any one clock (default: as the files say, or 0)`,
@@ -86,7 +80,7 @@ export function registerDetect(program: Command): void {
         gamma,
         sensitivity,
       } = flags;
-      const offsets = Object.fromEntries(SCENE_SENSORS.map((each) => [`${each}OffsetSeconds`, flags[`${each}Offset`]]));
+      const offsets = Object.fromEntries(SENSORS.map((each) => [`${each}OffsetSeconds`, flags[`${each}Offset`]]));
       const iq = {
         format: flags.rfFormat,
         rateHz: flags.rate,
@@ -116,7 +110,7 @@ function chooseInputs(
   files: readonly string[],
   flags: Flags,
 ): { inputs: readonly string[] | Scene; sensor: Sensor | undefined } {
-  const given = SCENE_SENSORS.filter((each) => flags[each] !== undefined);
+  const given = SENSORS.filter((each) => flags[each] !== undefined);
   const [sensor] = given;
   if (!sensor) {
     if (files.length === 0) throw new InputError('name a recording, as in: lapwing detect flight.mp4');

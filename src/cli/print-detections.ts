@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { basename } from 'node:path';
+import { SENSORS } from '../core/evidence.js';
 import { type BatchOptions, type BatchRecord, detectAll, type Progress, type Scene } from '../pipeline/index.js';
 import { modelPathsOf } from '../pipeline/models.js';
 import { distinctRecordings, findRecordings } from '../pipeline/recognition.js';
-import { filesOf, SCENE_SENSORS } from '../pipeline/scene-files.js';
+import { filesOf } from '../pipeline/scene-files.js';
 import { interruptibly } from './interruption.js';
 import { jsonLine } from './json-lines.js';
 import { ProgressLine, printable } from './progress-line.js';
@@ -87,7 +88,7 @@ async function unusedOptions(outcomes: readonly Outcome[], options: BatchOptions
   );
   const models = Object.entries(paths).flatMap(([role, path]) => {
     if (role === 'fusion') return [];
-    const sensor = SCENE_SENSORS.find((name) => name === role) ?? 'visible';
+    const sensor = SENSORS.find((name) => name === role) ?? 'visible';
     if (used.has(sensor)) return [];
     const reason =
       sensor === 'audio' || sensor === 'rf'

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { SENSORS, type Sensor } from '../core/evidence.js';
+import { isCamera, SENSORS, type Sensor } from '../core/evidence.js';
 import { writeDemoScene } from '../lab/simulation/demo-scene.js';
 import type { SiteInput } from '../station/site/schema.js';
 import type { DemoFlags } from './demo.js';
@@ -32,7 +32,7 @@ export async function runDemo({ out, watch, port }: DemoFlags): Promise<void> {
 function sourcesOf(scene: Readonly<Record<Sensor, string>>): SiteInput['sources'] {
   return SENSORS.map((sensor) => {
     const source = { name: sensor, sensor, input: scene[sensor], loop: true };
-    if (sensor !== 'thermal' && sensor !== 'visible') return source;
+    if (!isCamera(sensor)) return source;
     const { eastDegrees, azimuthDegrees } = AIMS[sensor];
     return {
       ...source,

@@ -4,8 +4,13 @@ import type { SoundClass } from './sound.js';
 
 export const CAMERA_SENSORS = ['thermal', 'visible'] as const;
 export type CameraSensor = (typeof CAMERA_SENSORS)[number];
+/** The first of these that a scene has gives it its name and its clock. */
 export const SENSORS = [...CAMERA_SENSORS, 'audio', 'rf'] as const;
 export type Sensor = (typeof SENSORS)[number];
+
+export function isCamera(sensor: Sensor | undefined): sensor is CameraSensor {
+  return sensor === 'thermal' || sensor === 'visible';
+}
 
 export const CAMERA_CLASSES = ['drone', 'bird', 'airplane', 'helicopter'] as const;
 export type CameraClass = (typeof CAMERA_CLASSES)[number];

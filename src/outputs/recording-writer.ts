@@ -3,6 +3,7 @@ import { rename, writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { CameraSensor, Finding, Health, Incident, Sensor } from '../core/evidence.js';
+import { isCamera } from '../core/evidence.js';
 import { isDroneLink } from '../core/radio.js';
 import type { SoundChunk } from '../core/sound.js';
 import type { VideoOptions } from '../sources/video.js';
@@ -107,10 +108,7 @@ export class RecordingWriter {
       sound.endSeconds,
       radio ? radio.startSeconds + radio.durationSeconds : 0,
     );
-    const seen =
-      sensor === 'thermal' || sensor === 'visible'
-        ? await this.stageCameraFiles(sensor, othersEndSeconds, signal)
-        : undefined;
+    const seen = isCamera(sensor) ? await this.stageCameraFiles(sensor, othersEndSeconds, signal) : undefined;
     const durationSeconds = seen?.durationSeconds ?? othersEndSeconds;
     const soundSection = await sound.section();
     const page = recordingPage({

@@ -11,9 +11,13 @@ export function delayed<Each extends Timed>(timed: Each, seconds: number): Each 
   return moved;
 }
 
+export function allDelayed<Each extends Timed>(all: readonly Each[], seconds: number): Each[] {
+  return all.map((each) => delayed(each, seconds));
+}
+
 export function delayedStep(step: SensorStep, seconds: number): SensorStep {
   if (seconds === 0) return step;
-  const moved = <Each extends Timed>(all: readonly Each[] = []): Each[] => all.map((each) => delayed(each, seconds));
+  const moved = <Each extends Timed>(all: readonly Each[] = []): Each[] => allDelayed(all, seconds);
   return {
     ...delayed(step, seconds),
     detections: moved(step.detections),

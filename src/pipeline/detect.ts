@@ -1,13 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { InputError } from '../core/errors.js';
+import { SENSORS } from '../core/evidence.js';
 import type { FailedRecording, OutputPlan, RecordingSummary } from '../outputs/index.js';
 import { holdHeapRoom } from './heap-room.js';
 import { merge } from './merge.js';
 import { Models } from './models.js';
 import { distinctRecordings } from './recognition.js';
 import { attemptJob, type Job, runJob } from './recording.js';
-import { filesOf, offsetOf, SCENE_SENSORS, type Scene, type SensorFile, supportedSensor } from './scene-files.js';
+import { filesOf, offsetOf, type Scene, type SensorFile, supportedSensor } from './scene-files.js';
 import type { BatchOptions, BatchRecord, DetectOptions, DetectRecord, RecordingSettings } from './types.js';
 import { workerLane } from './worker-lane.js';
 
@@ -64,7 +65,7 @@ export async function* detectAll(
 }
 
 function checkSettings(settings: RecordingSettings): void {
-  if (!SCENE_SENSORS.every((sensor) => Number.isFinite(offsetOf(sensor, settings))))
+  if (!SENSORS.every((sensor) => Number.isFinite(offsetOf(sensor, settings))))
     throw new InputError('an offset must be a number of seconds');
   if (!Number.isFinite(settings.iq?.centreHz ?? 0)) throw new InputError('the frequency must be a number of hertz');
   if (settings.sensor !== undefined) supportedSensor(settings.sensor);

@@ -1,6 +1,8 @@
 // Puts the recordings of a scene on one clock, which starts with the first of them.
+
 import type { Sensor } from '../core/evidence.js';
-import { type Offsets, offsetOf, SCENE_SENSORS } from './scene-files.js';
+import { SENSORS } from '../core/evidence.js';
+import { type Offsets, offsetOf } from './scene-files.js';
 
 export type SensorClock = readonly [
   sensor: Sensor,
@@ -12,7 +14,7 @@ export function lineUp(
   recordings: readonly SensorClock[],
   offsets: Offsets,
 ): { startOf: (sensor: Sensor) => number; notes: string[] } {
-  if (SCENE_SENSORS.some((sensor) => offsets[`${sensor}OffsetSeconds`] !== undefined))
+  if (SENSORS.some((sensor) => offsets[`${sensor}OffsetSeconds`] !== undefined))
     return { startOf: (sensor) => offsetOf(sensor, offsets) - offsetOf(recordings[0]![0], offsets), notes: [] };
   const [first, ...others] = recordings.filter(([, { beganUnixSeconds }]) => beganUnixSeconds !== undefined);
   const starts = new Map<Sensor, number>();

@@ -4,14 +4,14 @@ import { recipeNamed } from '../camera/recipes.js';
 import { COLOUR_ROLES, type ColourPaths } from '../camera/whole-frame/model.js';
 import { InputError } from '../core/errors.js';
 import type { CameraSensor } from '../core/evidence.js';
+import { SENSORS, type Sensor } from '../core/evidence.js';
 import { checkFusionSettings } from '../fusion/fusion.js';
 import type { FusionModel } from '../fusion/model.js';
 import { readModel } from '../nn/model.js';
 import type { RadioModel } from '../radio/model.js';
-import { SCENE_SENSORS, type SceneSensor } from './scene-files.js';
 import type { RecordingSettings } from './types.js';
 
-type ModelPaths = Partial<Record<SceneSensor | 'fusion', string>> & ColourPaths;
+type ModelPaths = Partial<Record<Sensor | 'fusion', string>> & ColourPaths;
 
 /** Gives each model file that the settings name to the sensor that it is for. */
 export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings): Promise<ModelPaths> {
@@ -22,8 +22,8 @@ export async function modelPathsOf({ modelPath = [], sensor }: RecordingSettings
     const role =
       (kind === 'fusion' ? kind : undefined) ??
       COLOUR_ROLES.find((name) => name === kind && (sensor ?? 'visible') === 'visible') ??
-      SCENE_SENSORS.find((name) => name === (kind === 'audio' ? kind : (sensor ?? kind)));
-    if (!role) throw new InputError(`${path}: this is a model for ${kind}, not for ${SCENE_SENSORS.join(', ')}`);
+      SENSORS.find((name) => name === (kind === 'audio' ? kind : (sensor ?? kind)));
+    if (!role) throw new InputError(`${path}: this is a model for ${kind}, not for ${SENSORS.join(', ')}`);
     if (paths[role]) throw new InputError(`${path}: is for the same sensor as ${paths[role]}`);
     paths[role] = path;
   }

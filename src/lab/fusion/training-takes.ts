@@ -1,5 +1,5 @@
 // Takes to train the fusion on, and random timelines of them, with sensors dropped, degraded and disagreeing.
-import { CAMERA_CLASSES, CAMERA_SENSORS, type Cue, SENSORS, type Sensor } from '../../core/evidence.js';
+import { CAMERA_CLASSES, type Cue, isCamera, SENSORS, type Sensor } from '../../core/evidence.js';
 import { Random } from '../../core/random.js';
 import { Models } from '../../pipeline/models.js';
 import { mixedExample } from '../acoustic/examples.js';
@@ -56,7 +56,7 @@ export async function trainingTakes(
  * drone shares its score with the likeliest other class and raises no alarm, and in some a bird does so for a while.
  */
 function confused(take: Take, random: Random): Take {
-  if (!CAMERA_SENSORS.some((sensor) => sensor === take.sensor) || !random.chance(CONFUSED_SHARE)) return take;
+  if (!isCamera(take.sensor) || !random.chance(CONFUSED_SHARE)) return take;
   const fromSeconds = take.holdsDrone || random.chance(0.5) ? 0 : random.uniform(0, take.endSeconds);
   const untilSeconds = take.holdsDrone ? Infinity : fromSeconds + random.logUniform(0.5, 6);
   const droneShare = random.uniform(0.55, 0.9);

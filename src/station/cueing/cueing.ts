@@ -1,8 +1,9 @@
 // Turns pan-tilt cameras towards what other sensors have found. See docs/cueing.md.
+
 import type { EventEmitter } from 'node:events';
 import type { Logger } from 'pino';
 import { InputError } from '../../core/errors.js';
-import { CAMERA_SENSORS } from '../../core/evidence.js';
+import { isCamera } from '../../core/evidence.js';
 import { Contact, PARTING_SECONDS, PATIENCE, type Patience, within } from '../outputs/contact.js';
 import { type Endpoint, endpointOf } from '../outputs/endpoint.js';
 import type { Outputs } from '../outputs/outputs.js';
@@ -41,8 +42,7 @@ export async function startCueing(
 
 function checkSource(name: string, sources: readonly SourceState[]): void {
   const source = sources.find((one) => one.name === name && one.node === undefined);
-  if (!CAMERA_SENSORS.some((sensor) => sensor === source?.sensor))
-    throw new InputError(`cueing: there is no thermal or visible source named ${name}`);
+  if (!isCamera(source?.sensor)) throw new InputError(`cueing: there is no thermal or visible source named ${name}`);
   if (source?.view) throw new InputError(`cueing: ${name} has a pose, which would give wrong bearings once it turns`);
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CAMERA_SENSORS } from '../../core/evidence.js';
+import { isCamera } from '../../core/evidence.js';
 import { redact } from '../../sources/live/redact.js';
 import type { StationStatus } from '../types.js';
 import { type Api, Refusal, replies } from './api.js';
@@ -61,7 +61,7 @@ export function areaRoutes(api: Api, station: StationFace): void {
   const camera = (name: string): string => {
     const source = station.status().sources.find((each) => each.name === name);
     if (!source) throw new Refusal(404, 'no such source');
-    if (!CAMERA_SENSORS.some((sensor) => sensor === source.sensor)) {
+    if (!isCamera(source.sensor)) {
       throw new Refusal(400, 'only a camera has masks and zones');
     }
     return name;

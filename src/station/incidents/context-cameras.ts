@@ -1,15 +1,12 @@
 // Chooses cameras to show the sky when only sound or radio has sensed a drone.
+
 import { turnDegrees } from '../../core/angles.js';
-import { CAMERA_SENSORS, type Sensor } from '../../core/evidence.js';
+import { isCamera } from '../../core/evidence.js';
 import type { SourceState, StationIncident } from '../types.js';
 
 const MOST_CONTEXT_CAMERAS = 2;
 /** A camera that does not say where it points ranks behind those that face the bearing, and ahead of those that face away. */
 const UNKNOWN_TURN_DEGREES = 90;
-
-function isCamera({ sensor }: { readonly sensor: Sensor }): boolean {
-  return (CAMERA_SENSORS as readonly Sensor[]).includes(sensor);
-}
 
 /** More local cameras to record: those that face a bearing most nearly, or else the first listed. */
 export function contextCameras(
@@ -17,8 +14,8 @@ export function contextCameras(
   states: readonly SourceState[],
   isRecording: (name: string) => boolean,
 ): SourceState[] {
-  if (witnesses.some(isCamera)) return [];
-  const cameras = states.filter(isCamera);
+  if (witnesses.some(({ sensor }) => isCamera(sensor))) return [];
+  const cameras = states.filter(({ sensor }) => isCamera(sensor));
   const ownBearings = bearings.filter(({ source }) => states.some(({ name }) => name === source));
   const turnOf = ({ view }: SourceState): number => {
     if (!view || ownBearings.length === 0) return UNKNOWN_TURN_DEGREES;

@@ -1,7 +1,9 @@
 // What a site file says of where a sensor stands and how it points. See docs/bearings.md.
+
 import { z } from 'zod';
 import type { Vector } from '../../core/angles.js';
 import type { Sensor } from '../../core/evidence.js';
+import { isCamera } from '../../core/evidence.js';
 import { dot, sum } from '../../core/numbers.js';
 
 const MOST_RADIO_CHANNELS = 8;
@@ -87,9 +89,8 @@ export function placeOf({ rightMetres, forwardMetres, upMetres }: ArrayConfig['e
 export function checkGeometry({ sensor, pose, array, sectors }: Geometry, context: z.RefinementCtx): void {
   const refuse = (key: keyof Geometry, message: string): void =>
     context.addIssue({ code: 'custom', path: [key], message });
-  const isCamera = sensor === 'thermal' || sensor === 'visible';
-  if (pose && !isCamera) refuse('pose', 'a pose is for a camera');
-  if (array && isCamera) refuse('array', 'an array is for microphones or a radio');
+  if (pose && !isCamera(sensor)) refuse('pose', 'a pose is for a camera');
+  if (array && isCamera(sensor)) refuse('array', 'an array is for microphones or a radio');
   if (sectors && sensor !== 'rf') refuse('sectors', 'sectors are for a radio');
   if (sectors && array) refuse('sectors', 'a radio has sectors or an array, not both');
   if (sensor === 'rf' && array && array.elements.length > MOST_RADIO_CHANNELS)
