@@ -1,7 +1,7 @@
 // The STFT beside SciPy's, then detection on simulated 8-bit I/Q at 20 MS/s, from an empty band to a crowded one.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stftPower } from '../../src/radio/published/stft.js';
+import { stftPower } from '../../src/dsp/stft.js';
 import { commandOf, everyInterface, type Job, memoryRow, trialOf } from '../detection.js';
 import { BUSY, RATE_HZ, type Sender, simulateSecond } from '../radio-band.js';
 import { stageRow, warmTrial } from '../stage.js';

@@ -1,4 +1,5 @@
 // Tells a recorder's clock, which ticks on over a frozen picture, from a target that is all that moves in a still sky.
+import { smallChange } from '../dsp/measures.js';
 import type { Plane } from '../dsp/plane.js';
 
 /** Clocks are drawn within this share of the picture's top or bottom. */
@@ -22,7 +23,8 @@ export class BurntInClock {
     const { width, height } = picture;
     const rows = clockRowsOf(picture);
     for (const [pixel, { lastSeconds }] of flips) if (timeSeconds - lastSeconds > MEMORY_SECONDS) flips.delete(pixel);
-    for (let y = 0; y < height; y = y + 1 === rows ? height - rows : y + 1) {
+    const mayFlip = smallChange(picture, earlier, FLIP_LEVELS / 2, 0) === Infinity;
+    for (let y = 0; mayFlip && y < height; y = y + 1 === rows ? height - rows : y + 1) {
       for (let x = 0; x < width; x++) {
         if (Math.abs(picture.at(x, y) - earlier.at(x, y)) < FLIP_LEVELS) continue;
         const pixel = y * width + x;

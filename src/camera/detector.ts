@@ -186,8 +186,9 @@ export class CameraDetector {
     const evidence: DroneEvidence[] = [];
     const cues: Cue[] = [];
     for (const subject of subjects) {
-      const alarmScore = subject.alarmScore();
-      const { scores, hasMoved, firstSeconds: sinceSeconds } = subject;
+      const { scores } = subject;
+      const alarmScore = subject.alarmScore(scores);
+      const { hasMoved, firstSeconds: sinceSeconds } = subject;
       const { box } = subject.track.last;
       if (sum(scores) < FAINTEST_CUE || wholes.some(({ last }) => isPartOf(box, last.box))) continue;
       const sensed = {

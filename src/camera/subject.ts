@@ -1,7 +1,7 @@
 // A track as it is reported: its detections, with hindsight, and its evidence for an alarm, without.
 import { type Box, boxAround, centreOf, intersect } from '../core/box.js';
 import { CAMERA_CLASSES, type CameraSensor } from '../core/evidence.js';
-import { mean, softmax, sum } from '../core/numbers.js';
+import { softmax } from '../core/numbers.js';
 import { barAt } from '../core/sensitivity.js';
 import { levelForBox } from './patch.js';
 import type { Recipe } from './recipes.js';
@@ -71,10 +71,10 @@ export class Subject {
     return this.classesAt(this.track.last).map((probability) => probability * credibility);
   }
 
-  /** The drone score, if it warrants an alarm. Call once for each new sighting, after the verdict's update. */
-  alarmScore(): number | undefined {
+  /** The drone score, if it warrants an alarm. Call once for each new sighting, with `scores` after the verdict's update. */
+  alarmScore(scores: readonly number[]): number | undefined {
     const { timeSeconds, presence, box } = this.track.last;
-    const score = this.scores[DRONE]!;
+    const score = scores[DRONE]!;
     const isClear = presence >= 0.5;
     // The centre of a large blob shifts with its box, so a pixel proves nothing there.
     const movedPixels = levelForBox(box, this.sensor) === 0 ? 1 : box.width / 2;
@@ -102,18 +102,13 @@ export class Subject {
     const before = sightings[index];
     const after = before?.timeSeconds === timeSeconds ? before : sightings[index + 1];
     if (!before || !after || after.timeSeconds - before.timeSeconds > BRIDGED_SECONDS) return undefined;
-    const within = (seconds: number): Glimpse[] =>
-      sightings.filter((sighting) => Math.abs(sighting.timeSeconds - timeSeconds) <= seconds);
-    const presence = mean(within(PRESENCE_SECONDS).map((sighting) => sighting.presence));
+    const { presence, width, height } = smoothedAt(sightings, timeSeconds);
     // A credible track that has slid onto clutter loses its score there at once.
     const credibility = isSnapshot ? presence : (this.verdict.credibility ?? 0) * Math.min(1, 0.5 + presence);
     const share = after === before ? 0 : (timeSeconds - before.timeSeconds) / (after.timeSeconds - before.timeSeconds);
     const [from, to] = [centreOf(before.box), centreOf(after.box)];
     const centre = { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
-    const near = within(SIZE_SECONDS);
-    const smoothed = (side: 'width' | 'height'): number =>
-      Math.exp(sum(near.map((one) => one.presence * Math.log(one.box[side]))) / sum(near.map((one) => one.presence)));
-    const box = intersect(boxAround(centre, smoothed('width'), smoothed('height')), picture);
+    const box = intersect(boxAround(centre, width, height), picture);
     if (box.width === 0 || box.height === 0) return undefined;
     return { box, scores: this.classesAt(before).map((probability) => probability * credibility) };
   }
@@ -121,4 +116,24 @@ export class Subject {
   private classesAt(sighting: Glimpse): number[] {
     return this.classifyBy === 'frame' ? softmax(sighting.classLogits) : this.verdict.classProbabilities;
   }
+}
+
+/** The mean presence about a moment, and the geometric mean size, with surer sightings counting more. */
+function smoothedAt(
+  sightings: readonly Glimpse[],
+  timeSeconds: number,
+): Record<'presence' | 'width' | 'height', number> {
+  let [count, presences, weights, logWidths, logHeights] = [0, 0, 0, 0, 0];
+  for (let index = sightings.length - 1; index >= 0; index--) {
+    const { timeSeconds: seenSeconds, presence, box } = sightings[index]!;
+    const apartSeconds = Math.abs(seenSeconds - timeSeconds);
+    if (apartSeconds > SIZE_SECONDS) continue;
+    weights += presence;
+    logWidths += presence * Math.log(box.width);
+    logHeights += presence * Math.log(box.height);
+    if (apartSeconds > PRESENCE_SECONDS) continue;
+    count++;
+    presences += presence;
+  }
+  return { presence: presences / count, width: Math.exp(logWidths / weights), height: Math.exp(logHeights / weights) };
 }

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { basename } from 'node:path';
 import { SENSORS } from '../core/evidence.js';
 import { type BatchOptions, type BatchRecord, detectAll, type Progress, type Scene } from '../pipeline/index.js';
@@ -7,6 +6,7 @@ import { distinctRecordings, findRecordings } from '../pipeline/recognition.js';
 import { filesOf } from '../pipeline/scene-files.js';
 import { interruptibly } from './interruption.js';
 import { jsonLine } from './json-lines.js';
+import { LineOutput } from './line-output.js';
 import { ProgressLine, printable } from './progress-line.js';
 import { unusedRadioFlags } from './radio-text.js';
 import { assumptionsOf, describeOutcomes, type Outcome } from './summary-text.js';
@@ -55,21 +55,20 @@ export async function printDetections(
   };
 
   await interruptibly(async (signal) => {
-    const print = async (text: string): Promise<void> => {
-      if (process.stdout.isTTY) progressLine.clear();
-      if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain', { signal });
-    };
+    const output = new LineOutput(signal, () => process.stdout.isTTY && progressLine.clear());
     try {
       for await (const record of detectAll(isScene ? [given] : sources, { ...options, signal, onProgress })) {
         note(record);
-        if (json) await print(jsonLine(record));
+        if (json) await output.print(jsonLine(record));
       }
     } finally {
+      output.flush();
       progressLine.clear();
     }
     for (const message of await unusedOptions([...outcomes.values()], options)) warn(message);
     const text = json ? '' : describeOutcomes([...outcomes.values()]);
-    if (text) await print(text);
+    if (text) await output.print(text);
+    output.flush();
   });
 }
 

@@ -27,6 +27,7 @@ export type Kernels = Readonly<
     | 'localEntropy'
     | 'meanAndDeviation'
     | 'powerRows'
+    | 'powers'
     | 'replaceWhereAbove'
     | 'rowSums'
     | 'scaleColumns'

@@ -3,25 +3,25 @@ import { availableParallelism } from 'node:os';
 import { InputError } from '../core/errors.js';
 import { SENSORS } from '../core/evidence.js';
 import type { FailedRecording, OutputPlan, RecordingSummary } from '../outputs/index.js';
-import { holdHeapRoom } from './heap-room.js';
 import { merge } from './merge.js';
 import { Models } from './models.js';
 import { distinctRecordings } from './recognition.js';
 import { attemptJob, type Job, runJob } from './recording.js';
 import { filesOf, offsetOf, type Scene, type SensorFile, supportedSensor } from './scene-files.js';
 import type { BatchOptions, BatchRecord, DetectOptions, DetectRecord, RecordingSettings } from './types.js';
+import { tuneV8 } from './v8-tuning.js';
 import { workerLane } from './worker-lane.js';
 
 /** Streams the findings of one recording or scene, then a summary. Bad input throws `InputError`. */
 export async function* detect(input: string | Scene, options: DetectOptions = {}): AsyncGenerator<DetectRecord, void> {
   checkSettings(options);
   const models = await Models.open(options);
-  const releaseHeapRoom = holdHeapRoom();
+  const restoreV8 = tuneV8();
   try {
     const { jobs } = await planJobs([input], options);
     yield* runJob(jobs[0]!, models, options);
   } finally {
-    releaseHeapRoom();
+    restoreV8();
     await models.release();
   }
 }
@@ -43,7 +43,7 @@ export async function* detectAll(
   setMaxListeners(0, signal);
 
   const models = await Models.open(settings);
-  const releaseHeapRoom = holdHeapRoom();
+  const restoreV8 = tuneV8();
   try {
     const { plan, jobs: planned } = await planJobs(sources, options);
     const queue = planned.values();
@@ -59,7 +59,7 @@ export async function* detectAll(
     outerSignal?.throwIfAborted();
     throw error;
   } finally {
-    releaseHeapRoom();
+    restoreV8();
     await models.release();
   }
 }

@@ -24,14 +24,28 @@ function sumAcross(centre: usize, radius: i32): v128 {
   return total;
 }
 
+function contrastOf(inner: v128, ring: v128, ringSquares: v128, perInner: v128, perRing: v128, floor: v128): v128 {
+  const ringMean = f32x4.mul(ring, perRing);
+  const variance = f32x4.pmax(f32x4.sub(f32x4.mul(ringSquares, perRing), square(ringMean)), f32x4.splat(0));
+  const difference = f32x4.abs(f32x4.sub(f32x4.mul(inner, perInner), ringMean));
+  return f32x4.div(difference, f32x4.add(f32x4.sqrt(variance), floor));
+}
+
+// These two read three whole vectors from `first` on and sum about the middle one: shuffles beat unaligned loads.
 function sumOfThree(first: usize): v128 {
-  return f32x4.add(f32x4.add(v128.load(first), v128.load(first, 4)), v128.load(first, 8));
+  const middle = v128.load(first, 16);
+  const before = v128.shuffle<f32>(v128.load(first), middle, 3, 4, 5, 6);
+  return f32x4.add(middle, f32x4.add(before, v128.shuffle<f32>(middle, v128.load(first, 32), 1, 2, 3, 4)));
 }
 
 function sumOfNine(first: usize): v128 {
+  const middle = v128.load(first, 16);
+  const right = v128.load(first, 32);
+  const before = f32x4.add(v128.load(first), middle);
+  const after = f32x4.add(middle, right);
   return f32x4.add(
-    f32x4.add(inline.always(sumOfThree(first)), inline.always(sumOfThree(first + 12))),
-    inline.always(sumOfThree(first + 24)),
+    f32x4.add(f32x4.add(before, right), v128.shuffle<f32>(before, after, 1, 2, 3, 4)),
+    f32x4.add(v128.shuffle<f32>(before, after, 2, 3, 4, 5), v128.shuffle<f32>(before, after, 3, 4, 5, 6)),
   );
 }
 
@@ -62,7 +76,6 @@ export function dualWindowContrast(
   const perInner = f32x4.splat(1 / innerArea);
   const perRing = f32x4.splat(1 / (areaOfWindow(outerRadius) - innerArea));
   const floor = f32x4.splat(epsilon);
-  const unrolled = innerRadius === 1 && outerRadius === 4;
 
   memory.fill(scratch, 0, 5 * stride);
   for (let y = -innerRadius - 1; y < innerRadius; y++)
@@ -75,30 +88,27 @@ export function dualWindowContrast(
     slideColumns(innerSums, innerSquares, row + innerRadius * stride, row - (innerRadius + 1) * stride, bytes);
     slideColumns(outerSums, outerSquares, row + outerRadius * stride, row - (outerRadius + 1) * stride, bytes);
     const out = target + y * stride;
-    for (let x = 0; x < width << 2; x += 16) {
-      let inner: v128;
-      let ring: v128;
-      let ringSquares: v128;
-      if (unrolled) {
-        inner = inline.always(sumOfThree(innerSums + x + 12));
-        ring = f32x4.sub(inline.always(sumOfNine(outerSums + x)), inner);
-        ringSquares = f32x4.sub(
+    if (innerRadius === 1 && outerRadius === 4) {
+      for (let x = 0; x < width << 2; x += 16) {
+        const inner = inline.always(sumOfThree(innerSums + x));
+        const ring = f32x4.sub(inline.always(sumOfNine(outerSums + x)), inner);
+        const ringSquares = f32x4.sub(
           inline.always(sumOfNine(outerSquares + x)),
-          inline.always(sumOfThree(innerSquares + x + 12)),
+          inline.always(sumOfThree(innerSquares + x)),
         );
-      } else {
-        const at = lead + x;
-        inner = inline.always(sumAcross(innerSums + at, innerRadius));
-        ring = f32x4.sub(inline.always(sumAcross(outerSums + at, outerRadius)), inner);
-        ringSquares = f32x4.sub(
-          inline.always(sumAcross(outerSquares + at, outerRadius)),
-          inline.always(sumAcross(innerSquares + at, innerRadius)),
-        );
+        v128.store(out + x, inline.always(contrastOf(inner, ring, ringSquares, perInner, perRing, floor)));
       }
-      const ringMean = f32x4.mul(ring, perRing);
-      const variance = f32x4.pmax(f32x4.sub(f32x4.mul(ringSquares, perRing), square(ringMean)), f32x4.splat(0));
-      const difference = f32x4.abs(f32x4.sub(f32x4.mul(inner, perInner), ringMean));
-      v128.store(out + x, f32x4.div(difference, f32x4.add(f32x4.sqrt(variance), floor)));
+      continue;
+    }
+    for (let x = 0; x < width << 2; x += 16) {
+      const at = lead + x;
+      const inner = inline.always(sumAcross(innerSums + at, innerRadius));
+      const ring = f32x4.sub(inline.always(sumAcross(outerSums + at, outerRadius)), inner);
+      const ringSquares = f32x4.sub(
+        inline.always(sumAcross(outerSquares + at, outerRadius)),
+        inline.always(sumAcross(innerSquares + at, innerRadius)),
+      );
+      v128.store(out + x, inline.always(contrastOf(inner, ring, ringSquares, perInner, perRing, floor)));
     }
   }
 }

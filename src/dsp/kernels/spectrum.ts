@@ -11,6 +11,16 @@ export function windowFrames(samples: usize, window: usize, out: usize, length: 
   }
 }
 
+/** Overwrites the start of `count` complex values with their powers. `count` is a multiple of 4. */
+export function powers(values: usize, count: i32): void {
+  for (let at: usize = 0; at < <usize>count * 8; at += 32) {
+    const low = square(v128.load(values + at));
+    const high = square(v128.load(values + at, 16));
+    const power = f32x4.add(v128.shuffle<f32>(low, high, 0, 2, 4, 6), v128.shuffle<f32>(low, high, 1, 3, 5, 7));
+    v128.store(values + (at >> 1), power);
+  }
+}
+
 /**
  * Sums each spectrum's power into bands, and overwrites the spectra. A spectrum is `length` / 2 complex bins.
  * `filters` holds, for each band, its first bin and its count of vectors; `weights` holds those vectors end to end.
@@ -26,12 +36,7 @@ export function bandPowers(
 ): void {
   const bytes = <usize>length * 4;
   for (let frame = 0; frame < frames; frame++, spectra += bytes) {
-    for (let at: usize = 0; at < bytes; at += 32) {
-      const low = square(v128.load(spectra + at));
-      const high = square(v128.load(spectra + at, 16));
-      const power = f32x4.add(v128.shuffle<f32>(low, high, 0, 2, 4, 6), v128.shuffle<f32>(low, high, 1, 3, 5, 7));
-      v128.store(spectra + (at >> 1), power);
-    }
+    powers(spectra, length >> 1);
     let weight = weights;
     for (let band = 0; band < bands; band++, out += 4) {
       let bin = spectra + <usize>load<f32>(filters + <usize>band * 8) * 4;

@@ -2,10 +2,10 @@
 import { quantile } from '../../core/numbers.js';
 import type { EemdOptions } from '../../dsp/emd.js';
 import { fftLength } from '../../dsp/fft.js';
+import { stftPower } from '../../dsp/stft.js';
 import { compress, recover, type SensingOptions } from './compressed-sensing.js';
 import { denoise } from './denoise.js';
 import { type Columns, type PictureKind, persistenceSpectrum, spectrogram } from './pictures.js';
-import { stftPower } from './stft.js';
 
 export const PUBLISHED_EEMD: EemdOptions = { trials: 10, modes: 10, sifts: 10, noiseShare: 0.2, seed: 1 };
 export const PUBLISHED_SENSING: SensingOptions = { blockSamples: 512, share: 0.1, iterations: 80, seed: 1 };

@@ -1,5 +1,6 @@
 // The published radio chain, step by step. See docs/radio-published.md.
 export { type Decomposition, type EemdOptions, type EmdOptions, eemd, emd } from '../../dsp/emd.js';
+export { stftPower } from '../../dsp/stft.js';
 export {
   type ChainSettings,
   type HeardBand,
@@ -11,4 +12,3 @@ export {
 export { compress, recover, type SensingOptions } from './compressed-sensing.js';
 export { denoise, noiseDominated } from './denoise.js';
 export { PICTURE_KINDS, type PictureKind, persistenceSpectrum, spectrogram } from './pictures.js';
-export { stftPower } from './stft.js';
