@@ -1,10 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../core/errors.js';
 import { SOUND_CLASSES } from '../core/sound.js';
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
+import { requireConventions, requireKind, requireRecipe } from '../nn/suitability.js';
 import type { FrontEnd } from './features.js';
-import { isSoundRecipeName, SOUND_RECIPES, type SoundRecipe } from './recipes.js';
+import { SOUND_RECIPES, type SoundRecipe } from './recipes.js';
 
 export const SOUND_MODEL_KIND = 'audio';
 export const SHIPPED_SOUND_MODEL = fileURLToPath(new URL('../../models/audio.onnx', import.meta.url));
@@ -33,13 +32,9 @@ export async function loadSoundModel(path = SHIPPED_SOUND_MODEL): Promise<SoundM
 
 /** Refuses a model for another sensor, or one whose features this version does not compute. */
 export function recipeOf({ metadata }: Model, source: string): { recipe: SoundRecipe; frontEnd: FrontEnd } {
-  if (metadata.kind !== SOUND_MODEL_KIND)
-    throw new InputError(`${source}: this is a model for ${metadata.kind}, not for a microphone`);
-  const recipe = isSoundRecipeName(metadata.recipe) ? SOUND_RECIPES[metadata.recipe] : undefined;
-  const frontEnd = recipe?.frontEnd(metadata.preprocessing);
-  const fits = isDeepStrictEqual([frontEnd?.preprocessing, SOUND_CLASSES], [metadata.preprocessing, metadata.classes]);
-  if (!recipe || !frontEnd || !fits) {
-    throw new InputError(`${source}: the model's recipe, features or classes are not those of this version of Lapwing`);
-  }
+  requireKind(metadata, source, [SOUND_MODEL_KIND], 'a microphone');
+  const recipe = requireRecipe<SoundRecipe>(metadata, source, SOUND_RECIPES);
+  const frontEnd = recipe.frontEnd(metadata.preprocessing);
+  requireConventions(metadata, source, { classes: SOUND_CLASSES, preprocessing: frontEnd.preprocessing });
   return { recipe, frontEnd };
 }

@@ -1,8 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../core/errors.js';
 import { CAMERA_CLASSES, CAMERA_SENSORS, type CameraSensor } from '../core/evidence.js';
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
+import { requireConventions, requireKind } from '../nn/suitability.js';
 import type { StreamSession } from './association.js';
 import { CLOSE_UP, type CloseUpSession } from './close-up.js';
 import { preprocessingFor } from './patch.js';
@@ -40,20 +39,11 @@ export interface CameraModel extends TrackerModel {
 export async function readCameraModel(file?: string, wanted?: CameraSensor): Promise<StoredCameraModel> {
   const path = file ?? shippedCameraModel(wanted ?? 'thermal');
   const model = await readModel(path);
-  const { kind, classes, preprocessing } = model.metadata;
-  const sensor = CAMERA_SENSORS.find((one) => one === kind && one === (wanted ?? one));
-  if (!sensor) {
-    throw new InputError(`${path}: this is a model for ${kind}, not for a ${wanted ?? 'thermal or visible'} camera`);
-  }
+  const sensors = wanted ? [wanted] : CAMERA_SENSORS;
+  const sensor = requireKind(model.metadata, path, sensors, `a ${sensors.join(' or ')} camera`);
   const hasCloseUps = model.outputNames.includes('closeUpLogits');
-  if (
-    !isDeepStrictEqual(classes, CAMERA_CLASSES) ||
-    !isDeepStrictEqual(preprocessing, cameraPreprocessing(sensor, hasCloseUps))
-  ) {
-    throw new InputError(
-      `${path}: the model needs classes or preprocessing that this version of Lapwing does not have`,
-    );
-  }
+  const preprocessing = cameraPreprocessing(sensor, hasCloseUps);
+  requireConventions(model.metadata, path, { classes: CAMERA_CLASSES, preprocessing });
   return Object.assign(model, { sensor, hasCloseUps });
 }
 

@@ -1,8 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../core/errors.js';
 import { SENSORS, type Sensor } from '../core/evidence.js';
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
+import { requireConventions, requireKind, requireRecipe } from '../nn/suitability.js';
 import { TOKEN_LAYOUT, type Tokens } from './tokens.js';
 
 export const FUSION_MODEL_KIND = 'fusion';
@@ -38,10 +37,7 @@ export async function openFusionModel(model: Model, source: string): Promise<Fus
   };
 }
 
-export function checkFusionModel({ metadata: { kind, recipe, preprocessing } }: Model, source: string): void {
-  if (kind !== FUSION_MODEL_KIND) throw new InputError(`${source}: this is a model for ${kind}, not for fusion`);
-  if (recipe !== 'default')
-    throw new InputError(`${source}: this model is of the recipe "${recipe}", and detection needs "default"`);
-  if (!isDeepStrictEqual(preprocessing, TOKEN_LAYOUT))
-    throw new InputError(`${source}: the model's tokens are not those of this version of Lapwing`);
+export function checkFusionModel({ metadata }: Model, source: string): void {
+  requireKind(metadata, source, [FUSION_MODEL_KIND], 'fusion');
+  requireConventions(metadata, source, requireRecipe(metadata, source, { default: { preprocessing: TOKEN_LAYOUT } }));
 }

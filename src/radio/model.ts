@@ -1,8 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../core/errors.js';
 import { RADIO_KINDS } from '../core/radio.js';
 import { type Model, type ModelMetadata, readModel } from '../nn/model.js';
+import { requireConventions, requireKind, requireRecipe } from '../nn/suitability.js';
 import { FEATURES } from './features.js';
 
 export const RADIO_MODEL_KIND = 'rf';
@@ -44,15 +43,9 @@ export async function openRadioModel(model: Model, source: string): Promise<Radi
 
 /** Refuses a model for another sensor, or one whose features this version does not compute. */
 export function checkRadioModel({ metadata }: Model, source: string): void {
-  const { kind, recipe, preprocessing, classes } = metadata;
-  if (kind !== RADIO_MODEL_KIND)
-    throw new InputError(`${source}: this is a model for ${kind}, not for a radio receiver`);
-  if (recipe !== 'default') {
-    throw new InputError(`${source}: this model is of the recipe "${recipe}", and the radio detector needs "default"`);
-  }
-  if (!isDeepStrictEqual([preprocessing, classes], [FEATURES, RADIO_KINDS])) {
-    throw new InputError(`${source}: the model's features or classes are not those of this version of Lapwing`);
-  }
+  requireKind(metadata, source, [RADIO_MODEL_KIND], 'a radio receiver');
+  const conventions = requireRecipe(metadata, source, { default: { classes: RADIO_KINDS, preprocessing: FEATURES } });
+  requireConventions(metadata, source, conventions);
 }
 
 export function joinRows(rows: readonly ArrayLike<number>[]): Float32Array {

@@ -1,9 +1,8 @@
 // The model files of the networks that see in colour. Each is a file of its own, so that one can be trained again alone.
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { type Model, readModel } from '../../nn/model.js';
+import { requireConventions, requireKind, requireRecipe } from '../../nn/suitability.js';
 import { LOOK_PREPROCESSING, type LookSession } from './close-look.js';
 import { DESIGNS, type Design, isSideFor } from './design.js';
 import { Finder } from './finder.js';
@@ -38,23 +37,12 @@ export function colourPreprocessing(kind: ColourNetwork, design: Design): object
 
 export async function readColourModel(kind: ColourNetwork, path = shippedColourModel(kind)): Promise<ColourModel> {
   const model = await readModel(path);
-  const { recipe, classes, preprocessing } = model.metadata;
-  if (model.metadata.kind !== kind)
-    throw new InputError(`${path}: this is a ${model.metadata.kind} model, not a ${kind} one`);
-  const named: Design | undefined = Object.hasOwn(DESIGNS, recipe)
-    ? DESIGNS[recipe as keyof typeof DESIGNS]
-    : undefined;
-  const { side } = preprocessing as { side?: unknown };
-  const design = named && kind === 'whole-frame' && isSideFor(named, side) ? { ...named, side } : named;
-  if (
-    !design ||
-    !isDeepStrictEqual(classes, CAMERA_CLASSES) ||
-    !isDeepStrictEqual(preprocessing, colourPreprocessing(kind, design))
-  ) {
-    throw new InputError(
-      `${path}: the model needs classes or preprocessing that this version of Lapwing does not have`,
-    );
-  }
+  const { metadata } = model;
+  requireKind(metadata, path, [kind], `the ${kind} network`);
+  const named = requireRecipe<Design>(metadata, path, DESIGNS);
+  const { side } = metadata.preprocessing as { side?: unknown };
+  const design = kind === 'whole-frame' && isSideFor(named, side) ? { ...named, side } : named;
+  requireConventions(metadata, path, { classes: CAMERA_CLASSES, preprocessing: colourPreprocessing(kind, design) });
   return Object.assign(model, { design });
 }
 
