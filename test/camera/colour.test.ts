@@ -91,7 +91,7 @@ test('two far birds both stay, but a second box on a large object and the parts 
 
 test("another network's file is refused by name", async () => {
   await expect(readColourModel('close-look', shippedCameraModel('visible'))).rejects.toThrow(
-    'a visible model, not a close-look one',
+    'a model for visible, not for the close-look network',
   );
 });
 
