@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { GeoPoint } from '../core/bearing.js';
 import { InputError } from '../core/errors.js';
 import { SENSORS, type Sensor } from '../core/evidence.js';
+import { redact } from '../sources/live/redact.js';
 import type { Override } from '../station/site/load.js';
 import type { Site } from '../station/site/schema.js';
 import { parseHertz, parseWholeNumber, repeated } from './option-parsers.js';
@@ -63,6 +64,8 @@ export function addSiteFlags(command: Command): Command {
 }
 
 export async function siteOf(path: string | undefined, flags: SiteFlags): Promise<Site> {
+  // Every user of a machine can read a program's arguments.
+  if (process.argv.some((argument) => redact(argument) !== argument)) process.title = 'lapwing';
   const { loadSite } = await import('../station/site/load.js');
   const joining = (origin: string, path: string[], values: readonly unknown[] = []): Override[] =>
     values.map((value) => ({ origin, path, value, joinsList: true }));

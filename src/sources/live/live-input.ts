@@ -64,7 +64,9 @@ export class LiveInput extends MediaInput {
     const { first, second } = this.outputs;
     // The first output's last argument is its name.
     const outputs = [...output.slice(0, -1), ...first, ...output.slice(-1), ...second];
-    this.ffmpeg = new TetheredFfmpeg([...input, ...inputArguments(origin, wanted, wishes), ...outputs], {
+    const { args, script } = inputArguments(origin, wanted, wishes);
+    this.ffmpeg = new TetheredFfmpeg([...input, ...args, ...outputs], {
+      script,
       readsStandardInput: origin.kind === 'stdin',
       onLog: (line): void => {
         this.read(line);

@@ -26,8 +26,10 @@ interface Approach extends MediaWishes {
 /** Keeps both outputs' times above 0, so that FFmpeg shifts neither. */
 const ORIGIN_SECONDS = 10;
 const UNTIMED_CONTAINERS = /^(mpjpeg|mjpeg|\w+_pipe|h264|hevc|m4v)$/;
-/** Matroska refuses a packet with no time, and an RTSP stream's first may have none. This stops at a loop's end. */
-const FILL_TIMES = ['-bsf:v', 'setts=pts=if(lt(PTS\\,-9e18)\\,DTS\\,PTS):dts=DTS'];
+/** 1 for a packet with no time. It has no comma, which FFmpeg 4.4 cannot escape here. */
+const IS_UNTIMED = 'not(PTS+2^63)';
+/** Matroska refuses such a packet, and an RTSP stream's first may be one. This stops at a loop's end. */
+const FILL_TIMES = ['-bsf:v', `setts=pts=DTS*${IS_UNTIMED}+PTS*not(${IS_UNTIMED}):dts=DTS`];
 const CHEAP_CODECS = { thermal: ['-c:v', 'ffvhuff'], visible: ['-c:v', 'mjpeg', '-q:v', '3'] };
 
 export class LiveVideo {

@@ -15,13 +15,17 @@ const NEEDS_WARDEN = process.platform !== 'win32';
 export interface TetherOptions {
   readonly onLog?: (line: string) => void;
   readonly readsStandardInput?: boolean;
+  /** Text to give it on its standard input. */
+  readonly script?: string | undefined;
   readonly inBackground?: boolean;
 }
 
 export class TetheredFfmpeg extends Ffmpeg {
   constructor(args: readonly string[], options: TetherOptions) {
     super(args, options.onLog, spawnerFor(options));
-    const { stderr, pid } = this.child;
+    const { stdin, stderr, pid } = this.child;
+    // A broken pipe means that FFmpeg failed, and it gives the better reason.
+    if (options.script) stdin.on('error', () => {}).end(options.script);
     // Its log closes as it exits, and the warden then has only its status to pass on.
     if (NEEDS_WARDEN) stderr.on('close', () => this.kill());
     else if (options.inBackground && pid) setPriority(pid, BACKGROUND_NICENESS);
@@ -43,9 +47,9 @@ export class TetheredFfmpeg extends Ffmpeg {
   }
 }
 
-function spawnerFor({ readsStandardInput, inBackground }: TetherOptions): Spawn {
+function spawnerFor({ readsStandardInput, script, inBackground }: TetherOptions): Spawn {
   return (program, args, options): ChildProcessWithoutNullStreams => {
-    const stdio = [readsStandardInput ? 'inherit' : 'ignore', 'pipe', 'pipe', 'pipe'] as const;
+    const stdio = [readsStandardInput ? 'inherit' : script ? 'pipe' : 'ignore', 'pipe', 'pipe', 'pipe'] as const;
     const command = [...(inBackground ? ['nice', '-n', `${BACKGROUND_NICENESS}`] : []), program, ...args];
     // Detached, it is spared a terminal's Ctrl-C, which would read as a fault of the source.
     const child = NEEDS_WARDEN

@@ -1,9 +1,10 @@
-// Carries the outbox to one receiver, in order and at least once. It waits for no other receiver.
+// Carries the outbox to one receiver, in order and at least once, unless the receiver rejects one alert and takes
+// others. It waits for no other receiver.
 import type { Logger } from 'pino';
 import type { Store } from '../store/store.js';
-import type { StationStatus } from '../types.js';
+import type { Announcement, StationStatus } from '../types.js';
 import { Contact, PARTING_SECONDS, type Patience, within } from './contact.js';
-import { isOldNews, type Link, type Present } from './receiver.js';
+import { isOldNews, type Link, type Present, Rejection } from './receiver.js';
 
 export interface Receiver {
   readonly label: string;
@@ -20,9 +21,15 @@ export interface OutboxContext {
 }
 
 const REFRESH_MS = 1000;
+const REJECTIONS_BEFORE_OVERTAKING = 5;
+const FURTHEST_OVERTAKING = 100;
 
 export class Courier {
   private readonly contact: Contact;
+  /** Of the alert after the cursor. */
+  private rejectionCount = 0;
+  /** The last alert that went out ahead of its turn. */
+  private overtakingSequence = 0;
   private readonly running: Promise<void>;
   private cursor: number;
   private link: Link | undefined;
@@ -77,16 +84,38 @@ export class Courier {
   }
 
   private async deliverNext(link: Link): Promise<boolean> {
-    const { store } = this.context;
+    const { store, log } = this.context;
     const [announcement] = store.announcementsAfter(this.cursor, 1);
     if (!announcement) return false;
-    const present = this.present();
-    const latest = store.incident(announcement.incident.id) ?? announcement.incident;
-    const incident = { ...announcement.incident, isLate: isOldNews(latest, present.nowSeconds) };
-    await this.answered(link.deliver({ ...announcement, incident, latest }, present));
+    if (announcement.sequence !== this.overtakingSequence) {
+      try {
+        await this.deliver(link, announcement);
+      } catch (error) {
+        if (!(error instanceof Rejection)) throw error;
+        if (announcement.sequence > this.overtakingSequence) return this.overtake(link, announcement, error);
+        log.warn(`${this.receiver.label}: gave up on ${announcement.id}: it took a later alert, but ${error.message}`);
+      }
+    }
+    this.rejectionCount = 0;
     this.cursor = announcement.sequence;
     store.setCursor(this.receiver.key, this.cursor);
     return true;
+  }
+
+  /** A receiver that takes a later alert is working, so those before that one get one more try each. */
+  private async overtake(link: Link, stuck: Announcement, rejection: Rejection): Promise<true> {
+    const later = this.context.store.announcementsAfter(stuck.sequence, FURTHEST_OVERTAKING).at(-1);
+    if (++this.rejectionCount < REJECTIONS_BEFORE_OVERTAKING || !later) throw rejection;
+    await this.deliver(link, later);
+    this.overtakingSequence = later.sequence;
+    return true;
+  }
+
+  private async deliver(link: Link, announcement: Announcement): Promise<void> {
+    const present = this.present();
+    const latest = this.context.store.incident(announcement.incident.id) ?? announcement.incident;
+    const incident = { ...announcement.incident, isLate: isOldNews(latest, present.nowSeconds) };
+    await this.answered(link.deliver({ ...announcement, incident, latest }, present));
   }
 
   private async answered(work: Promise<void> | undefined): Promise<void> {

@@ -14,6 +14,9 @@ export interface Delivery extends Announcement {
   readonly latest: StationIncident;
 }
 
+/** The receiver is up, and turned an alert down in a way that may be about that alert alone. */
+export class Rejection extends Error {}
+
 /** One connection to a receiver. After any failure it is destroyed, and another is made. */
 export interface Link {
   /** Brings the receiver's picture of the present up to date. Called first, and about once a second. */

@@ -6,7 +6,9 @@ import { Webhook } from 'standardwebhooks';
 import { incidentRecord } from '../incident-record.js';
 import type { WebhookConfig } from './config.js';
 import type { Endpoint } from './endpoint.js';
-import { idOf, type Link } from './receiver.js';
+import { idOf, type Link, Rejection } from './receiver.js';
+
+const BUSY_STATUSES = [408, 429, 502, 503, 504];
 
 export function openWebhook({ host, port, path, username, password, tls }: Endpoint, { secret }: WebhookConfig): Link {
   const auth = (username ?? password) && `${username ?? ''}:${password ?? ''}`;
@@ -30,7 +32,8 @@ export function openWebhook({ host, port, path, username, password, tls }: Endpo
       request.destroy();
       if (statusCode < 200 || statusCode > 299) {
         const isRedirect = statusCode >= 300 && statusCode < 400;
-        throw new Error(`answered ${statusCode}${isRedirect ? ', and redirects are not followed' : ''}`);
+        const Failure = statusCode >= 400 && !BUSY_STATUSES.includes(statusCode) ? Rejection : Error;
+        throw new Failure(`answered ${statusCode}${isRedirect ? ', and redirects are not followed' : ''}`);
       }
     },
     destroy: () => request?.destroy(),

@@ -81,6 +81,36 @@ describe('webhooks', () => {
     await until(() => expect(station.warnings).toBe(''));
   });
 
+  it('gets later alerts past one that is always rejected', async () => {
+    let unwanted = '';
+    const { url, posts } = await listen((response) =>
+      response.writeHead(posts.at(-1)!.record.id === unwanted ? 422 : 200).end(),
+    );
+    const station = await new BareStation({ webhooks: [{ url }] }).start();
+    unwanted = station.end(station.open()).id;
+    await until(() => expect(posts.length).toBeGreaterThan(7));
+    const second = station.open();
+    await until(() => expect(station.logged).toContain(`gave up on ${unwanted}-ended`));
+    station.end(second);
+    await until(() => expect(posts.at(-1)!.headers['webhook-id']).toBe(`${second.id}-ended`));
+    expect(posts.filter(({ record }) => record.id === second.id)).toHaveLength(2);
+    await until(() => expect(station.warnings).toBe(''));
+  });
+
+  it('loses nothing to a receiver that rejects everything for a while', async () => {
+    const { url, posts } = await listen((response, count) => response.writeHead(count > 9 ? 200 : 400).end());
+    const station = await new BareStation({ webhooks: [{ url }] }).start();
+    const ids = [1, 2].map(() => station.end(station.open()).id).flatMap((id) => [`${id}-opened`, `${id}-ended`]);
+    await until(() => expect(posts).toHaveLength(13));
+    expect(
+      posts
+        .slice(9)
+        .map(({ headers }) => headers['webhook-id'])
+        .sort(),
+    ).toEqual(ids.sort());
+    expect(station.logged).not.toContain('gave up');
+  });
+
   it('lets a receiver that hangs hold up neither the others nor a stop, and sends again after a restart', async () => {
     const [hanging, quick] = [await listen((response, count) => count > 1 && response.end()), await listen()];
     const station = await new BareStation({ webhooks: [{ url: hanging.url }, { url: quick.url }] }).start({

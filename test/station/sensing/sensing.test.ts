@@ -37,16 +37,27 @@ describe.concurrent('live sources', () => {
   it.skipIf(lacksMediaMtx)(
     'an RTSP camera gives evidence, views and media, and comes back after its server',
     async (context) => {
-      const server = await startMediaMtx();
+      const authInternalUsers = [
+        { user: 'any', permissions: [{ action: 'publish' }] },
+        { user: 'viewer', pass: 'east$ecret', permissions: [{ action: 'read' }] },
+      ];
+      const server = await startMediaMtx({ authInternalUsers });
       context.onTestFinished(() => server.stop());
       await publish(server, at('flight.mp4'), ['east']);
       const pose = { azimuthDegrees: 90, fieldOfViewDegrees: 20 };
       const { sensing, state, reports, evidenceOf, seeing, blind, scratchFolder } = await sense(context, [
-        { name: 'east', sensor: 'thermal', input: `${server.url}/east`, pose },
+        {
+          name: 'east',
+          sensor: 'thermal',
+          input: `${server.url.replace('//', '//viewer:east$ecret@')}/east?it's=1`,
+          pose,
+        },
       ]);
       const views = [];
       const stopWatching = sensing.watch('east', (view) => views.push(view));
       await seeing('east');
+      const isTooOldToHide = /^ffmpeg version n?4\./.test(execFileSync('ffmpeg', ['-version'], { encoding: 'utf8' }));
+      expect(execFileSync('ps', ['-Awwo', 'args'], { encoding: 'utf8' }).includes('east$ecret@')).toBe(isTooOldToHide);
       const beganSeconds = Date.now() / 1000;
       const alarm = await until(() => evidenceOf('east').find(({ timeSeconds }) => timeSeconds > beganSeconds + 5));
       const recording = sensing.record('east', alarm.timeSeconds - 5, at('media', 'clip.mp4'));
