@@ -59,7 +59,7 @@ export function commandAndLibrary(job: Job, out?: string): Record<string, Trial>
   };
 }
 
-/** Each job is one file. It goes through the command and the library, with and without outputs, and through HTTP. */
+/** Each job is one file. It goes through the command, the library and HTTP, with and without outputs. */
 export function everyInterface(
   jobs: readonly Job[],
   { scratchFolder, repeats }: Settings,
@@ -71,11 +71,16 @@ export function everyInterface(
       Object.assign(trials, commandAndLibrary(job), commandAndLibrary(job, join(scratchFolder, 'out')));
       if (!CAN_TIME_HTTP) continue;
       const query = `sensor=${job.sensor}${job.rateHz ? `&rfFormat=ci8&rateHz=${job.rateHz}` : ''}`;
-      trials[`${job.label}: HTTP`] = async () => {
-        const body = await openAsBlob(Object.values(job.inputs)[0]!);
-        const { text, cpuMilliseconds } = await ask(`/api/analyses?${query}`, { method: 'POST', body });
-        return costOf(job, cpuMilliseconds, JSON.parse(text).duration);
-      };
+      for (const report of [false, true]) {
+        trials[`${job.label}: HTTP${report ? ' with a report' : ''}`] = async () => {
+          const body = await openAsBlob(Object.values(job.inputs)[0]!);
+          const { text, cpuMilliseconds } = await ask(`/api/analyses?${query}&report=${report}`, {
+            method: 'POST',
+            body,
+          });
+          return costOf(job, cpuMilliseconds, JSON.parse(text).duration);
+        };
+      }
     }
     return rowsOf(repeats, trials, shared);
   });

@@ -81,8 +81,7 @@ async function main(): Promise<void> {
 
   console.log(`${describeMachine()}.
 Medians of ${settings.repeats} interleaved runs, with the range in brackets. A time is CPU time, user and system, unless it says wall.
-The command and the library include start-up, worker threads and FFmpeg. A peer is timed warm, on one thread.
-HTTP always writes the report and any annotated video, so its match is the command with \`--out\`.`);
+The command and the library include start-up, worker threads and FFmpeg. A peer is timed warm, on one thread.`);
   const failed = [];
   for (const name of values.only) if (!(await runSuite(name, settings))) failed.push(name);
   if (failed.length > 0) throw new Error(`These suites failed: ${failed.join(', ')}.`);

@@ -43,7 +43,7 @@ export async function analyse(job: AnalysisJob): Promise<Omit<Analysis, 'id'>> {
 
   const incidents: Analysis['incidents'] = [];
   const health: Analysis['health'] = [];
-  let summary: { sensor: string; duration: number; outputs: string[] } | undefined;
+  let summary: { sensor: string; duration: number; outputs?: string[] } | undefined;
   for await (const line of createInterface({ input: child.stdout! })) {
     // A process that is killed may leave half a line.
     if (!line.endsWith('}') || !/^\{"type":"(incident|health|summary)"/.test(line)) continue;
@@ -59,15 +59,16 @@ export async function analyse(job: AnalysisJob): Promise<Omit<Analysis, 'id'>> {
   if (status !== 0 || !summary)
     throw new Error(`the analysis ended with ${status ?? child.signalCode}: ${lines.join(' ')}`);
   const { sensor, duration, outputs } = summary;
-  const report = basename(outputs.find((path) => path.endsWith('.html'))!);
-  return { sensor, duration, incidents, health, notes, report };
+  const page = outputs?.find((path) => path.endsWith('.html'));
+  return { sensor, duration, incidents, health, notes, report: page && basename(page) };
 }
 
-function argumentsOf({ fileName, sensor, rfFormat, rateHz, frequencyHz, settings }: AnalysisJob): string[] {
+function argumentsOf({ fileName, sensor, rfFormat, rateHz, frequencyHz, report, settings }: AnalysisJob): string[] {
   const sensitivity = settings.sensitivity === DEFAULT_SENSITIVITY ? undefined : settings.sensitivity;
   const options = Object.entries({ sensor, 'rf-format': rfFormat, rate: rateHz, frequency: frequencyHz, sensitivity });
   return [
-    ...['detect', fileName, '--json', '--jobs=1', '--out=.'],
+    ...['detect', fileName, '--json', '--jobs=1'],
+    ...(report === 'true' ? ['--out=.'] : []),
     ...options.flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`)),
     ...[settings.modelPath ?? []].flat().map((path) => `--model=${resolve(path)}`),
   ];

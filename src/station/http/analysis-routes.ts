@@ -47,7 +47,7 @@ export async function analysisRoutes(api: Api, station: StationFace, config: Htt
       const analysis = await analyse({ ...job, folder, fileName });
       await rm(join(folder, fileName));
       expiry = setTimeout(() => clear().catch((error) => station.log.warn(error)), KEEP_MILLISECONDS).unref();
-      return { ...analysis, id, report: `/api/analyses/${id}/${analysis.report}` };
+      return { ...analysis, id, report: analysis.report && `/api/analyses/${id}/${analysis.report}` };
     } catch (error) {
       await clear();
       throw job.signal.aborted ? new Refusal(400, 'the connection was closed') : error;

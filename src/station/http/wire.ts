@@ -211,6 +211,7 @@ export const analysisQuerySchema = z.strictObject({
     .optional(),
   rateHz: hertz.optional(),
   frequencyHz: hertz.optional(),
+  report: z.enum(['true', 'false']).default('true').describe('Whether to write the report, which can double the time'),
 });
 export type AnalysisQuery = z.input<typeof analysisQuerySchema>;
 
@@ -229,7 +230,10 @@ export const analysisSchema = z.object({
     .array(z.object({ sensor, problem: z.string(), start: z.number(), end: z.number() }))
     .describe('Stretches in which the sensor could not have sensed a drone'),
   notes: z.array(z.string()).describe('What was assumed'),
-  report: z.string().describe('The path of an HTML page, kept for an hour or until the next analysis'),
+  report: z
+    .string()
+    .optional()
+    .describe('Unless it was declined, the path of an HTML page, kept for an hour or until the next analysis'),
 });
 export type Analysis = z.infer<typeof analysisSchema>;
 

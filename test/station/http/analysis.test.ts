@@ -37,6 +37,9 @@ it('analyses a recording, keeps its report alone, and adds nothing to the record
   const next = await call('/api/analyses?sensor=thermal', upload(still, { 'content-type': 'image/tiff' }));
   expect(next.json).toMatchObject({ sensor: 'thermal', incidents: [] });
   expect((await call(json.report)).status).toBe(404);
+  const bare = await call('/api/analyses?report=false', upload(body));
+  expect({ ...bare.json, id: json.id, report: json.report }).toEqual(json);
+  expect([bare.json.report, readdirSync(join(folder, 'analyses', bare.json.id))]).toEqual([undefined, []]);
   await close();
   expect(leftIn(folder)).toEqual([]);
 });
