@@ -11,6 +11,7 @@ import { Plane } from '../../dsp/plane.js';
 import { Workspace } from '../../dsp/workspace.js';
 import type { Label } from '../datasets/recording.js';
 import type { Canvas, Stroke } from '../simulation/canvas.js';
+import { drawPlace } from './framing.js';
 import { addNoise, cutOut, Layers, Lens, rangeOf, retone, WIDER } from './layers.js';
 import type { Footage, Moment } from './moments.js';
 
@@ -108,8 +109,8 @@ export class Easel {
   background(random: Random, scale = 1, setting: Setting = 'any'): void {
     const places = Array.from({ length: PLACES_DRAWN[setting] }, () => {
       const moment = random.pick(random.pick(this.backdrops).moments);
-      // The upper part of a picture is more often sky, which is where most targets are.
-      const aim = { x: random.integer(moment.width), y: Math.floor(moment.height * random.uniform() ** 1.4) };
+      const { x, y } = drawPlace(random, moment);
+      const aim = { x: Math.floor(x), y: Math.floor(y) };
       return { moment, aim, busyness: busynessAt(moment, aim, scale) };
     });
     const { moment, aim } = places.sort((a, b) => a.busyness - b.busyness).at(setting === 'sky' ? 0 : -1)!;

@@ -6,6 +6,7 @@ import { type Box, centreOf, type Point } from '../../core/box.js';
 import { clamp } from '../../core/numbers.js';
 import { Random } from '../../core/random.js';
 import { Canvas } from '../simulation/canvas.js';
+import { alongCrop } from './framing.js';
 import type { Moment, Picture } from './moments.js';
 
 const HALF = PATCH_SIDE / 2;
@@ -43,8 +44,7 @@ export class Lens {
 
   /** In patch pixels from the patch's centre. */
   toPatch(point: Point): Point {
-    const [x, y] = [(point.x - this.centre.x) / this.step, (point.y - this.centre.y) / this.step];
-    return { x: this.mirror * (x * this.cos + y * this.sin), y: y * this.cos - x * this.sin };
+    return alongCrop({ x: (point.x - this.centre.x) / this.step, y: (point.y - this.centre.y) / this.step }, this);
   }
 
   /** A step over 1 averages several samples a pixel, as the pyramid does. */

@@ -6,6 +6,10 @@ export interface Stroke {
   readonly heat: number;
 }
 
+export function rod(x0: number, y0: number, x1: number, y1: number, radius: number, heat = 1): Stroke {
+  return { from: [x0, y0], to: [x1, y1], radius, heat };
+}
+
 /** A small grey picture in plain memory. */
 export class Canvas {
   readonly values: Float32Array;

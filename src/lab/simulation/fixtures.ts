@@ -1,38 +1,31 @@
 // Things that stand still and look like small targets: each has a bright part at the given point.
 import type { Point } from '../../core/box.js';
 import type { Random } from '../../core/random.js';
-import type { Stroke } from './canvas.js';
+import { rod, type Stroke } from './canvas.js';
 
 type Fixture = (random: Random) => Stroke[];
 
-const line = (x0: number, y0: number, x1: number, y1: number, radius: number, heat = 1): Stroke => ({
-  from: [x0, y0],
-  to: [x1, y1],
-  radius,
-  heat,
-});
-
 /** A dead pixel, a star or a far lamp. */
-const dot: Fixture = (random) => [line(0, 0, random.normal(0, 0.4), random.normal(0, 0.4), random.uniform(0.4, 1.6))];
+const dot: Fixture = (random) => [rod(0, 0, random.normal(0, 0.4), random.normal(0, 0.4), random.uniform(0.4, 1.6))];
 
 const mast: Fixture = (random) => {
   const [foot, reach, heat] = [random.normal(0, 3), random.uniform(0, 7), random.uniform(0.12, 1)];
   const hang = random.pick([0, 0, reach, -reach]);
   const bars = Array.from({ length: random.integer(3) }, () => {
     const [y, half] = [random.uniform(-3, 10), random.uniform(2, 8)];
-    return line(hang - half, y, hang + half, y + random.normal(0, 1), random.uniform(0.3, 1), heat);
+    return rod(hang - half, y, hang + half, y + random.normal(0, 1), random.uniform(0.3, 1), heat);
   });
-  const pole = line(hang, random.uniform(-5, 1), hang + foot, 40, random.uniform(0.3, 1.5), heat);
-  return [pole, ...bars, line(-reach, 0, reach, random.normal(0, 1), random.uniform(0.6, 3))];
+  const pole = rod(hang, random.uniform(-5, 1), hang + foot, 40, random.uniform(0.3, 1.5), heat);
+  return [pole, ...bars, rod(-reach, 0, reach, random.normal(0, 1), random.uniform(0.6, 3))];
 };
 
 const wire: Fixture = (random) => {
   const [slope, heat, half] = [random.normal(0, 15), random.uniform(0.15, 0.8), random.uniform(0, 3)];
   const wires = Array.from({ length: 1 + random.integer(3) }, (_, index) => {
     const y = index * random.normal(0, 6);
-    return line(-40, y - slope, 40, y + slope, random.uniform(0.25, 0.8), heat);
+    return rod(-40, y - slope, 40, y + slope, random.uniform(0.25, 0.8), heat);
   });
-  return [...wires, line(-half, 0, half, 0, random.uniform(0.8, 2.5))];
+  return [...wires, rod(-half, 0, half, 0, random.uniform(0.8, 2.5))];
 };
 
 const windows: Fixture = (random) => {
@@ -43,11 +36,11 @@ const windows: Fixture = (random) => {
     random.uniform(0.7, 2.2),
   ];
   const slope = random.normal(0, 0.15);
-  const strokes = [line(-half, 0, half, 0, radius)];
+  const strokes = [rod(-half, 0, half, 0, radius)];
   for (let index = 0; index < 15; index++) {
     const x = ((index % 5) - 2) * across;
     const y = (Math.floor(index / 5) - 1) * down + slope * x;
-    if (random.chance(0.6)) strokes.push(line(x - half, y, x + half, y, radius, random.uniform(0.4, 1)));
+    if (random.chance(0.6)) strokes.push(rod(x - half, y, x + half, y, radius, random.uniform(0.4, 1)));
   }
   return strokes;
 };
@@ -76,8 +69,8 @@ const crosshair: Fixture = (random) => {
   const end = gap + random.uniform(3, 16);
   const shift = gap > 0 ? random.pick([0, (gap + end) / 2, -(gap + end) / 2]) : 0;
   return [-1, 1].flatMap((side) => [
-    line(shift + side * gap, 0, shift + side * end, 0, radius),
-    line(shift, side * gap, shift, side * end, radius),
+    rod(shift + side * gap, 0, shift + side * end, 0, radius),
+    rod(shift, side * gap, shift, side * end, radius),
   ]);
 };
 
@@ -86,9 +79,9 @@ const lump: Fixture = (random) => {
   const size = random.uniform(1, 4);
   const somewhere = (): number => random.normal(0, size);
   const strokes = Array.from({ length: 1 + random.integer(4) }, () =>
-    line(somewhere(), somewhere(), somewhere(), somewhere(), random.uniform(0.8, 1.3 * size), random.uniform(0.3, 1)),
+    rod(somewhere(), somewhere(), somewhere(), somewhere(), random.uniform(0.8, 1.3 * size), random.uniform(0.3, 1)),
   );
-  return [...strokes, line(0, 0, somewhere() / 2, somewhere() / 2, size)];
+  return [...strokes, rod(0, 0, somewhere() / 2, somewhere() / 2, size)];
 };
 
 export function drawFixture(random: Random, at: Point): Stroke[] {

@@ -1,17 +1,10 @@
 // People and cars from afar: things that move and stand out like a target, but on the ground.
 import type { Point } from '../../core/box.js';
 import type { Random } from '../../core/random.js';
-import type { Stroke } from './canvas.js';
+import { rod, type Stroke } from './canvas.js';
 
 /** About 1 tall or long, around the origin. `phase` is how far it is through a stride, in radians. */
 type Figure = (phase: number) => Stroke[];
-
-const limb = (x0: number, y0: number, x1: number, y1: number, radius: number, heat: number): Stroke => ({
-  from: [x0, y0],
-  to: [x1, y1],
-  radius,
-  heat,
-});
 
 /** Against the ground: mostly darker. */
 function shade(random: Random): number {
@@ -22,16 +15,16 @@ function person(random: Random): Figure {
   const [coat, trousers, head] = [shade(random), shade(random), shade(random)];
   const [girth, stride, shadow] = [random.uniform(0.08, 0.14), random.uniform(0, 0.25), random.normal(0, 0.4)];
   return (phase) => [
-    limb(0, 0.5, shadow, 0.53, 0.04, -0.4),
+    rod(0, 0.5, shadow, 0.53, 0.04, -0.4),
     ...[1, -1].flatMap((side) => {
       const swing = side * (0.04 + stride * Math.sin(phase));
       return [
-        limb(0, 0.05, swing, 0.47, 0.05, trousers),
-        limb(side * 0.06, -0.27, side * 0.08 - 0.7 * swing, 0.04, 0.035, coat),
+        rod(0, 0.05, swing, 0.47, 0.05, trousers),
+        rod(side * 0.06, -0.27, side * 0.08 - 0.7 * swing, 0.04, 0.035, coat),
       ];
     }),
-    limb(0, -0.22, 0, 0, girth, coat),
-    limb(0, -0.44, 0, -0.42, 0.065, head),
+    rod(0, -0.22, 0, 0, girth, coat),
+    rod(0, -0.44, 0, -0.42, 0.065, head),
   ];
 }
 
@@ -39,7 +32,7 @@ function car(random: Random): Figure {
   const [paint, half, roof] = [shade(random), random.uniform(0.15, 0.45), random.uniform(0.1, 0.22)];
   const slope = random.normal(0, 0.15);
   const part = (x0: number, x1: number, y: number, radius: number, heat: number): Stroke =>
-    limb(x0, y + slope * x0, x1, y + slope * x1, radius, heat);
+    rod(x0, y + slope * x0, x1, y + slope * x1, radius, heat);
   const strokes = [
     part(-half, half, 0.14, 0.06, -0.9),
     part(-half * random.uniform(0.4, 1), half / 2, -roof, 0.08, paint),

@@ -19,9 +19,9 @@ import {
 import { CAMERA_CLASSES, type CameraClass } from '../../core/evidence.js';
 import type { Random } from '../../core/random.js';
 import { Mipmap } from '../../dsp/mipmap.js';
+import { boxIn, drawPlace, type Framing, windowOf } from '../camera/framing.js';
 import type { Label } from '../datasets/recording.js';
 import type { Album, Shot } from './album.js';
-import { boxIn, type Framing, windowOf } from './framing.js';
 import { Painting } from './painting.js';
 import { paste, type Stickers } from './pasting.js';
 import { pickKind } from './scenes.js';
@@ -133,9 +133,7 @@ export class LookMaker {
   }
 
   private emptyPlace(random: Random, shot: Shot, side: number): Clutter | undefined {
-    // The upper part of a picture is more often sky, which is where most targets are.
-    const centre = { x: random.uniform(0, shot.picture.width), y: shot.picture.height * random.uniform() ** 1.4 };
-    const box = boxAround(centre, side, side);
+    const box = boxAround(drawPlace(random, shot.picture), side, side);
     return isEmpty(shot, box) ? { shot, box } : undefined;
   }
 

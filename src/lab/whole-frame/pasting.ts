@@ -3,9 +3,9 @@ import { type Box, boxAround, centreOf, type Point } from '../../core/box.js';
 import { CAMERA_CLASSES, type CameraClass } from '../../core/evidence.js';
 import { sum } from '../../core/numbers.js';
 import type { Random } from '../../core/random.js';
+import { boxIn, type Framing, windowOf } from '../camera/framing.js';
 import type { Album, Shot } from './album.js';
 import { type CutOut, cutOut, drawCutOut } from './cut-outs.js';
-import { boxIn, type Framing, windowOf } from './framing.js';
 import type { Painting } from './painting.js';
 
 /** People draw boxes about this much wider than a distant target, and no wider than one of `TIGHT_PIXELS`. */

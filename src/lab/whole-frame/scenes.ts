@@ -3,9 +3,9 @@ import type { Size } from '../../camera/whole-frame/colour-picture.js';
 import { areaOf, type Box, centreOf, intersect } from '../../core/box.js';
 import { clamp } from '../../core/numbers.js';
 import type { Random } from '../../core/random.js';
+import { boxIn, type Framing, windowOf } from '../camera/framing.js';
 import type { Label } from '../datasets/recording.js';
 import type { Album, Shot } from './album.js';
-import { boxIn, type Framing, windowOf } from './framing.js';
 import type { Painting } from './painting.js';
 import { paste, type Stickers } from './pasting.js';
 
