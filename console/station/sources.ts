@@ -28,7 +28,7 @@ export function reasonOf({ status, problem }: Source): string | undefined {
 }
 
 /** With no live link, nothing is known of any of them. */
-export function sourcesOf({ state, status }: Link): readonly Source[] {
+function sourcesOf({ state, status }: Link): readonly Source[] {
   const sources = status?.sources ?? [];
   return state === 'live' ? sources : sources.map((source) => ({ ...source, status: 'unknown', problem: undefined }));
 }

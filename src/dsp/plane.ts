@@ -1,7 +1,7 @@
 import type { Workspace } from './workspace.js';
 
 /** How far past its edges a plane can be read, in pixels. */
-export const MARGIN = 20;
+const MARGIN = 20;
 
 /** A grey picture of 32-bit floats in a workspace. Filters read its margin, so call `extendEdges` before them. */
 export class Plane {

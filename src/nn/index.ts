@@ -6,12 +6,12 @@ export {
   withCoordinateAttention,
 } from './backbones/efficientnet.js';
 export { resNet50 } from './backbones/resnet.js';
-export { countMultiplyAdds, type ExportOptions, exportModel } from './export.js';
+export { countMultiplyAdds, exportModel } from './export.js';
 export { Graph, type Shape, type Value, type Weights } from './graph.js';
-export { type AttentionOptions, crossAttention } from './layers/attention.js';
+export { crossAttention } from './layers/attention.js';
 export { batchNorm } from './layers/batch-norm.js';
 export { type ConvOptions, conv } from './layers/conv.js';
-export { type DenseOptions, dense, dropout } from './layers/dense.js';
+export { dense, dropout } from './layers/dense.js';
 export { layerNorm } from './layers/layer-norm.js';
 export { lastStep, lstm } from './layers/lstm.js';
 export { maxPool } from './layers/max-pool.js';
@@ -37,7 +37,7 @@ export {
 } from './ops/elementwise.js';
 export { max, mean, sum } from './ops/reduce.js';
 export { concat, flatten, reshape, slice, transpose } from './ops/shape.js';
-export { cosineSimilarity, l2Normalise, logSoftmax, matMul, softmax } from './ops/vectors.js';
+export { l2Normalise, logSoftmax, matMul, softmax } from './ops/vectors.js';
 export { DEVICES, type Device } from './runtime.js';
 export type { Batch } from './training/step.js';
 export { type Progress, type TrainOptions, train } from './training/train.js';

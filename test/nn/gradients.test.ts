@@ -94,7 +94,7 @@ const CASES: Record<string, Build> = {
   'a value used twice': (v) => ((x) => nn.matMul(x, nn.transpose(x)))(nn.l2Normalise(v(3, 4))),
   softmax: (v) => nn.softmax(v(3, 4)),
   logSoftmax: (v) => nn.logSoftmax(v(3, 4)),
-  cosineSimilarity: (v) => nn.cosineSimilarity(v(3, 4), v(3, 4)),
+  l2Normalise: (v) => nn.l2Normalise(v(3, 4)),
   dense: (v) => nn.dense(v(3, 2, 4), 'dense', 5),
   'a shared layer': (v) => nn.dense(nn.dense(v(3, 4), 'dense', 4), 'dense', 4),
   dropout: (v) => nn.dropout(v(3, 8), 0.4),

@@ -81,10 +81,9 @@ test('dropout zeroes its share in training and keeps the mean', async () => {
   expect((await trainingLoss((graph) => nn.max(dropped(graph)), batch, 1)).value).toBe(1.25);
 });
 
-test('cosine similarity ignores length, and is 0 for a zero vector', async () => {
-  const network: Network = (x) => nn.cosineSimilarity(nn.slice(x, 1, 0, 2), nn.slice(x, 1, 2, 4));
-  const y = await infer(network, [4], Float32Array.of(3, 4, 6, 8, 1, 0, -1, 1, 0, 0, 1, 1));
-  expect(largestDifference(y, [1, -Math.SQRT1_2, 0])).toBeLessThan(1e-6);
+test('l2Normalise gives length 1, and leaves a zero vector alone', async () => {
+  const y = await infer(nn.l2Normalise, [2], Float32Array.of(3, 4, -1, 1, 0, 0));
+  expect(largestDifference(y, [0.6, 0.8, -Math.SQRT1_2, Math.SQRT1_2, 0, 0])).toBeLessThan(1e-6);
 });
 
 type Loss = (predictions: nn.Value, targets: nn.Value, weights: nn.Value) => nn.Value;

@@ -27,3 +27,8 @@ export async function fingerprints(
   for (const recording of recordings) listed.push({ name: recording.name, sha256: await fingerprint(recording) });
   return listed;
 }
+
+/** Stands for settings, labels or other plain data. */
+export function fingerprintOfJson(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}

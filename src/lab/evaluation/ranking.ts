@@ -2,7 +2,7 @@ import { mean, sum } from '../../core/numbers.js';
 import { IOU_THRESHOLDS } from './matching.js';
 import { type Counts, meanOfKnown } from './rates.js';
 
-export const RECALL_STEPS = 101;
+const RECALL_STEPS = 101;
 
 interface Outcome {
   readonly found: { readonly score: number };

@@ -1,5 +1,4 @@
 // The default fusion recipe: cross-attention over the shipped detectors' cues, on constructed timelines.
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { SENSORS } from '../../core/evidence.js';
@@ -25,7 +24,7 @@ import {
   type Weights,
 } from '../../nn/index.js';
 import { joinRows } from '../../radio/model.js';
-import { fingerprints } from '../datasets/fingerprint.js';
+import { fingerprintOfJson, fingerprints } from '../datasets/fingerprint.js';
 import { report, type TrainingOptions } from '../training.js';
 import { type Calibration, fitCalibration, type Outcome, type Peak, peakScores } from './calibration.js';
 import type { Footage } from './footage.js';
@@ -99,9 +98,7 @@ export async function trainOnTakes(
     threads,
     initial,
     checkpointPath: checkpointFolder && join(checkpointFolder, 'attention'),
-    fingerprint: createHash('sha256')
-      .update(JSON.stringify([trainedOn, takes.length]))
-      .digest('hex'),
+    fingerprint: fingerprintOfJson([trainedOn, takes.length]),
     onProgress: ({ step, loss }) => report(options, { stage: 'attention', done: step, total: steps, loss }),
   });
   const exported = (calibration: Record<'alarms' | 'suspicions', Calibration>): Uint8Array =>

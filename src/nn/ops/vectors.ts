@@ -34,11 +34,6 @@ export function l2Normalise(x: Value): Value {
   return div(x, sqrt(add(sumOfLast(mul(x, x)), SQUARED_LENGTH_FLOOR)));
 }
 
-/** The last axis is left with length 1. */
-export function cosineSimilarity(a: Value, b: Value): Value {
-  return sumOfLast(mul(l2Normalise(a), l2Normalise(b)));
-}
-
 function sumOfLast(x: Value): Value {
   return sum(x, [-1], { keepAxes: true });
 }

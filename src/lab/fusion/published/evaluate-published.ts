@@ -1,6 +1,6 @@
-import { InputError } from '../../../core/errors.js';
 import { FUSION_NETWORKS, tokenInputs } from '../../../fusion/published/network.js';
 import { countMultiplyAdds, type Model } from '../../../nn/index.js';
+import { requireKind } from '../../../nn/suitability.js';
 import type { LabelledRecording } from '../../datasets/index.js';
 import { separateUnseen } from '../../evaluation/unseen.js';
 import { encoderNetworks } from './encoders.js';
@@ -23,8 +23,8 @@ export async function evaluatePublishedFusion(
   model: Model,
   { source = 'the model', ...options }: TokenOptions & { readonly source?: string } = {},
 ): Promise<PublishedFusionEvaluation> {
-  const { kind, preprocessing, trainedOn } = model.metadata;
-  if (kind !== MODEL_KIND) throw new InputError(`${source}: it is a model for ${kind}, not of the published fusion`);
+  requireKind(model.metadata, source, [MODEL_KIND], 'the published fusion');
+  const { preprocessing, trainedOn } = model.metadata;
   const recipe = fusionRecipe(preprocessing, source);
   const { unseen, seen } = await separateUnseen(recordings, trainedOn, options.signal);
   const subjects = await encodeSubjects(photosOf(unseen), model, recipe, 'held-out', options);

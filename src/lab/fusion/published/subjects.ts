@@ -1,4 +1,5 @@
 // From labelled photos to tokens: each photo in every condition, with simulated radio of the same class.
+
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -15,7 +16,8 @@ import { explainWriteFailure } from '../../../outputs/write-failure.js';
 import { columnsOf } from '../../../radio/published/chain.js';
 import { persistenceSpectrum, spectrogram } from '../../../radio/published/pictures.js';
 import { clipOf } from '../../camera/labelled-frames.js';
-import { fingerprint, type LabelledRecording } from '../../datasets/index.js';
+import { fingerprint, fingerprintOfJson } from '../../datasets/fingerprint.js';
+import type { LabelledRecording } from '../../datasets/index.js';
 import { BACKBONE_NAME } from '../../radio/published/recipe.js';
 import type { Split } from '../../simulation/radio/draws.js';
 import { report, type TrainingOptions } from '../../training.js';
@@ -169,12 +171,7 @@ async function cached(
   make: () => Promise<Float32Array[]>,
 ): Promise<Float32Array[]> {
   if (folder === undefined) return make();
-  const path = join(
-    folder,
-    createHash('sha256')
-      .update(JSON.stringify([TOKEN_VERSION, key]))
-      .digest('hex'),
-  );
+  const path = join(folder, fingerprintOfJson([TOKEN_VERSION, key]));
   const sizes = lengths.map((length) => TOKEN_COUNT * length * Float32Array.BYTES_PER_ELEMENT);
   const bytes = await readFile(path).catch(() => undefined);
   if (bytes?.length === sum(sizes)) {

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { type ColourModel, readColourModel } from '../../../camera/whole-frame/model.js';
 import { InputError } from '../../../core/errors.js';
@@ -15,6 +14,7 @@ import {
   type Weights,
 } from '../../../nn/index.js';
 import { loadBackbone } from '../../backbone.js';
+import { fingerprintOfJson } from '../../datasets/fingerprint.js';
 import type { LabelledRecording } from '../../datasets/index.js';
 import { BACKBONE_NAME, DEFAULT_BACKBONE } from '../../radio/published/recipe.js';
 import { several } from '../../simulation/radio/transmission.js';
@@ -79,9 +79,7 @@ export async function trainPublishedFusion(
   );
   const taught = byClass.map((ofClass) => ofClass.filter((_, place) => place % VALIDATE_EVERY !== 0));
   const initial = tokenStatistics(taught.flat(), recipe);
-  const fingerprint = createHash('sha256')
-    .update(JSON.stringify([recipe, taught.map((ofClass) => ofClass.map(({ sha256 }) => sha256))]))
-    .digest('hex');
+  const fingerprint = fingerprintOfJson([recipe, taught.map((ofClass) => ofClass.map(({ sha256 }) => sha256))]);
   for (let repeat = 0; repeat < recipe.repeats; repeat++) {
     const stage = `seed ${seed + repeat}`;
     const trained = await train({
