@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { writeFile } from 'atomically';
 import type { Logger } from 'pino';
 import { steadySeconds } from '../clock.js';
+import { LONGEST_CLIP } from '../sensing/recording.js';
 import type { Saved, Sensing } from '../sensing/sensing.js';
 import { MEDIA_FOLDER } from '../store/prune.js';
 import type { Store } from '../store/store.js';
@@ -15,7 +16,8 @@ import { PRE_ROLL_SECONDS } from './lookout.js';
 
 /** A node's snapshot is taken a little after the evidence that called for it. */
 const SNAPSHOT_REACH_SECONDS = 10;
-const LONGEST_CLIP_SECONDS = 120;
+/** A clip that began for a sound or a radio link may be full before a drone that comes into view later than this. */
+const SAME_CLIP_SECONDS = 20;
 /** Of one source in one incident. A clip ends with its connection, and a poor link may break again and again. */
 const MOST_CLIPS = 5;
 const WARNING_SECONDS = 600;
@@ -33,6 +35,8 @@ type Subject = Pick<Media, 'source' | 'sensor' | 'picture'>;
 
 interface Clip {
   readonly finish: () => void;
+  /** Where its pre-roll ends. */
+  readonly sinceSeconds: number;
   /** The source's, when the clip began. */
   readonly restartCount: number;
   /** From 1. */
@@ -46,6 +50,7 @@ export class MediaKeeper {
   private readonly writes = new Set<Promise<void>>();
   private fault: { readonly message: string; readonly steadySeconds: number } | undefined;
   private openId: string | undefined;
+  private isClosed = false;
 
   constructor(private readonly context: MediaContext) {}
 
@@ -55,6 +60,8 @@ export class MediaKeeper {
 
   /** Call it on every change to an incident. */
   follow(incident: StoredIncident, sensing: Cameras): void {
+    // A hub's incident stays open as it stops, and storing its last clip is a change too.
+    if (this.isClosed) return;
     if (incident.state === 'ended' && incident.id === this.openId) this.finishClips();
     if (incident.state === 'ended' || incident.isLate || !this.context.store.hasRoomForMedia()) return;
     this.openId = incident.id;
@@ -74,7 +81,6 @@ export class MediaKeeper {
     for (const state of states) {
       const clip = this.clips.get(state.name);
       if (clip && clip.number < MOST_CLIPS && state.status === 'seeing' && state.restartCount > clip.restartCount) {
-        clip.finish();
         this.record(sensing, incident, state, state.sinceSeconds);
       }
     }
@@ -95,6 +101,7 @@ export class MediaKeeper {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     this.finishClips();
     await Promise.all(this.writes);
   }
@@ -102,7 +109,9 @@ export class MediaKeeper {
   private capture(sensing: Cameras, incident: StoredIncident, state: SourceState, sinceSeconds: number): void {
     const snapshot = { ...subjectOf(state), kind: 'snapshot', path: pathFor(incident, 'jpg') } as const;
     void this.keep(incident.id, snapshot, () => sensing.snapshot(state.name, this.placeFor(snapshot.path)));
-    if (!this.clips.has(state.name)) this.record(sensing, incident, state, sinceSeconds);
+    const clip = this.clips.get(state.name);
+    if (!clip || sinceSeconds - clip.sinceSeconds > SAME_CLIP_SECONDS)
+      this.record(sensing, incident, state, sinceSeconds);
   }
 
   private record(sensing: Cameras, incident: StoredIncident, state: SourceState, sinceSeconds: number): void {
@@ -112,12 +121,14 @@ export class MediaKeeper {
       kind: 'clip',
       path: pathFor(incident, sensor === 'audio' ? 'wav' : 'mp4'),
     } as const;
-    const number = (this.clips.get(name)?.number ?? 0) + 1;
-    const ended = new Promise<void>((finish) => this.clips.set(name, { finish, restartCount, number }));
+    const earlier = this.clips.get(name);
+    earlier?.finish();
+    const number = (earlier?.number ?? 0) + 1;
+    const ended = new Promise<void>((finish) => this.clips.set(name, { finish, sinceSeconds, restartCount, number }));
     void this.keep(incident.id, clip, async () => {
       const recording = sensing.record(name, sinceSeconds - PRE_ROLL_SECONDS, this.placeFor(clip.path));
       // A long incident's clip is stored when it is full, so that it can be seen, and outlives a crash.
-      const timer = setTimeout(this.clips.get(name)!.finish, LONGEST_CLIP_SECONDS * 1000);
+      const timer = setTimeout(this.clips.get(name)!.finish, LONGEST_CLIP.seconds * 1000);
       await ended;
       clearTimeout(timer);
       return recording.finish();

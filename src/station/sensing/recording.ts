@@ -10,7 +10,7 @@ export interface Reel {
   format(): TapeFormat;
 }
 
-const MOST = { seconds: 120, bytes: 2 ** 28 };
+export const LONGEST_CLIP = { seconds: 120, bytes: 2 ** 28 };
 /** A disk that is this far behind has as good as failed. */
 const MOST_WAITING_BYTES = 2 ** 27;
 
@@ -54,7 +54,7 @@ export class Recording {
     file.write(bytes);
     this.lastSeconds = seconds;
     this.byteCount += bytes.length;
-    const isFull = seconds - this.first.streamSeconds >= MOST.seconds || this.byteCount >= MOST.bytes;
+    const isFull = seconds - this.first.streamSeconds >= LONGEST_CLIP.seconds || this.byteCount >= LONGEST_CLIP.bytes;
     if (isFull || file.writableLength > MOST_WAITING_BYTES) this.stop();
   };
 

@@ -50,6 +50,21 @@ it('adds the two cameras that face a sound, and pictures one again once it sees 
   expect((await storedMedia('snapshot')).sort()).toEqual(['cam-0', 'cam-0', 'cam-23', 'mic']);
 });
 
+it('gives a camera that was recorded for a sound a fresh clip if the drone comes into view much later', async () => {
+  await sense('mic', { sensor: 'audio', sinceSeconds: now() - 180 });
+  const sinceSeconds = now() - 1;
+  await sense('cam-0', { sinceSeconds });
+  expect(sensing.record).toHaveBeenLastCalledWith('cam-0', sinceSeconds - 5, expect.anything());
+  expect((await storedMedia('clip')).sort()).toEqual(['cam-0', 'cam-0', 'cam-1', 'mic']);
+});
+
+it('starts nothing once it is closed, though a hub leaves its incident open', async () => {
+  await sense('cam-1');
+  await media.close();
+  expect(record.incidents()[0]).toMatchObject({ state: 'open', media: [{ kind: 'snapshot' }, { kind: 'clip' }] });
+  expect(sensing.record).toHaveBeenCalledOnce();
+});
+
 it('starts another clip when a camera comes back during the incident, up to five', async () => {
   await sense('cam-1');
   const clipCounts = [];
