@@ -16,7 +16,8 @@ export async function feed(connection: Connection, origin: Origin): Promise<void
   const video = new LiveVideo(origin as MediaOrigin, sensor, source);
   const viewfinder = new Viewfinder(connection);
   const frames = video.frames(pace, signal);
-  const isSkipped = (frame: Frame): boolean => connection.unixOf(frame.timeSeconds) < post.controls.skipUntilSeconds;
+  const isSkipped = (frame: Frame): boolean =>
+    process.uptime() - pace.ageOf(frame.timeSeconds) < post.controls.skipUntilSeconds;
   let frame: Frame | undefined;
   let report: SensorReport | undefined;
   let isInHand = false;

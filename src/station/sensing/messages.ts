@@ -20,7 +20,7 @@ export interface ThreadOrder extends ThreadSettings {
 export interface Controls {
   readonly areas: readonly Area[];
   readonly isWatched: boolean;
-  /** Pictures captured before this Unix time go to no detector. */
+  /** Pictures captured before then go to no detector. It is the process's uptime, which threads share and nobody sets. */
   readonly skipUntilSeconds: number;
 }
 

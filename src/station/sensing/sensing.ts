@@ -5,7 +5,6 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import { InputError } from '../../core/errors.js';
 import { addressOf } from '../../sources/live/address.js';
 import type { Area, LiveView, Media, SensorReport, SourceState } from '../types.js';
 import { viewOf } from './bearings.js';
@@ -66,8 +65,6 @@ export class Sensing extends EventEmitter<{ report: [SensorReport]; state: [Sour
 
   /** It returns once the models are loaded, before any event. A source that cannot be opened is no error: it is blind. */
   static async start(sources: readonly SourceConfig[], options: SensingOptions): Promise<Sensing> {
-    if (sources.filter(({ input }) => input === '-').length > 1)
-      throw new InputError('only one source can read standard input');
     const sensing = new Sensing(sources, options);
     await rm(sensing.tapesFolder, { recursive: true, force: true });
     // On a full disk it is the clips that fail.
@@ -95,7 +92,7 @@ export class Sensing extends EventEmitter<{ report: [SensorReport]; state: [Sour
 
   /** While a camera turns. The first picture after that goes to a fresh detector. */
   skipPictures(name: string, seconds: number): void {
-    this.control(name, { skipUntilSeconds: Date.now() / 1000 + seconds });
+    this.control(name, { skipUntilSeconds: process.uptime() + seconds });
   }
 
   watch(name: string, listener: (view: LiveView) => void): () => void {

@@ -92,7 +92,7 @@ export class Supervisor {
     }
     const hasBegun = Boolean(link.pulse?.readCount);
     link.silentSeconds += seconds;
-    const isWell = link.pulse?.isDetecting && !link.pulse.problem && link.silentSeconds < timing.stallSeconds / 2;
+    const isWell = link.pulse?.isDetecting && !link.pulse.problem && link.silentSeconds < timing.stallSeconds;
     link.wellSeconds = isWell ? link.wellSeconds + seconds : 0;
     if (link.wellSeconds >= SETTLED_SECONDS && this.current.status === 'seeing') {
       this.retrySeconds = timing.firstRetrySeconds;

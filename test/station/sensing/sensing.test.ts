@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { createWriteStream, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { centreOf, distanceBetween } from '../../../src/core/box.js';
 import { detect } from '../../../src/index.js';
 import { openAudio } from '../../../src/sources/audio.js';
@@ -124,7 +124,10 @@ describe.concurrent('live sources', () => {
     ]).toEqual([]);
     sensing.setAreas('masked', []);
     const { track } = await until(() => evidenceOf('masked')[0]);
+    // As if the clock were set back by an hour just after the turn began.
+    const ahead = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 3600_000);
     sensing.skipPictures('masked', 1.5);
+    ahead.mockRestore();
     const turnedSeconds = Date.now() / 1000 + 1.5;
     const next = await until(() => evidenceOf('masked').find(({ timeSeconds }) => timeSeconds > turnedSeconds));
     expect(next.track).toBeGreaterThan(track);

@@ -45,6 +45,11 @@ it('never closes a stalled pipe', () => {
   expect(opens).toHaveLength(1);
 });
 
+it('sees again after a break, though its input comes in bursts 2 s apart', () => {
+  const { statuses } = supervise(60, (time) => (time === 10 ? 'refusing' : time % 2 === 0 ? 'well' : 'silent'));
+  expect(statuses.map(([status]) => status)).toEqual(['seeing', 'blind', 'seeing']);
+});
+
 it('backs off, tries for ever, and forgets once the source has settled', () => {
   const { opens, statuses, standing } = supervise(3700, (time) => (time < 3600 || time === 3690 ? 'refusing' : 'well'));
   const gaps = opens.slice(1).map((time, place) => time - opens[place]);
