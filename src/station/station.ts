@@ -21,6 +21,7 @@ import { checkSite } from './site/complaint.js';
 import type { Site, SiteInput } from './site/schema.js';
 import { Store } from './store/store.js';
 import type { Area, LiveView, SourceState, StationEvents, StationStatus, StoredIncident } from './types.js';
+import { isWatched } from './watched.js';
 
 const SETTLE_EVERY_MS = 500;
 const STATUS_EVERY_SECONDS = 0.75;
@@ -68,6 +69,8 @@ class Station implements StationFace {
   readonly settings: StationFace['settings'];
   private readonly recorder: Recorder;
   private sensing: Sensing | undefined;
+  private noteSensing!: (sensing: Sensing) => void;
+  private readonly whenSensing = new Promise<Sensing>((resolve) => (this.noteSensing = resolve));
   private hub: Hub | undefined;
   private node: NodeLink | undefined;
   private readonly warners: { warnings(): string[] }[];
@@ -121,23 +124,27 @@ class Station implements StationFace {
       ...(this.sensing?.states() ?? site.sources.map((each) => unstarted(each, site))),
       ...(hub?.roster.states ?? []),
     ];
-    const isWatched =
-      sources.length > 0 && !hub?.roster.neverHeard.length && sources.every((each) => each.status === 'seeing');
+    const unheardNodes = hub?.roster.neverHeard;
     return {
       // Stopping ends the incident, though the drone may still be there.
-      sky: this.recorder.isAlarming ? 'drone' : isWatched && !this.closing ? 'clear' : 'blind',
+      sky: this.recorder.isAlarming
+        ? 'drone'
+        : isWatched({ sources, unheardNodes }) && !this.closing
+          ? 'clear'
+          : 'blind',
       name: site.name,
       position: site.position,
       sources,
       warnings: this.warners.flatMap((part) => part.warnings()),
-      unheardNodes: hub?.roster.neverHeard,
+      unheardNodes,
       skippedMessages: hub && { ...hub.skipped.counts },
     };
   }
 
-  /** A node's live view is at the node's own console. */
+  /** A console is back before the models have loaded, and asks once. A node's live view is at the node's own console. */
   watch(name: string, listener: (view: LiveView) => void): () => void {
-    return this.sensing && !name.includes('/') ? this.sensing.watch(name, listener) : (): void => {};
+    const watching = this.whenSensing.then((sensing) => sensing.watch(name, listener));
+    return (): void => void watching.then((stop) => stop());
   }
 
   areasOf(name: string): readonly Area[] {
@@ -178,6 +185,9 @@ class Station implements StationFace {
     const scratchFolder = join(this.dataFolder, 'scratch');
     const sensing = await Sensing.start(sources, { ...this.settings, storeSound, position, log, scratchFolder });
     this.sensing = sensing;
+    this.noteSensing(sensing);
+    // After a crash, these are the health log's only sign of the break.
+    for (const state of sensing.states()) this.store.addHealth(state);
     const onIncident = (event: string, incident: StoredIncident): void => {
       // Everyone hears of the alarm before any work goes into its pictures.
       queueMicrotask(() => media.follow(incident, sensing));
@@ -194,6 +204,7 @@ class Station implements StationFace {
       await media.close().finally(() => sensing.close());
       events.off('incident', onIncident);
     });
+    this.stops.push(() => this.logStop());
     if (hub) this.own(hub).start();
     this.tick();
   }
@@ -210,6 +221,13 @@ class Station implements StationFace {
     if (!this.hub && this.sensing!.states().every(({ status }) => status === 'ended'))
       void this.recorder.endIncidents();
     this.tell();
+  }
+
+  /** The health log must not show a source as seeing while the station is down. */
+  private logStop(): void {
+    const stopped = { status: 'blind', problem: 'the station stopped', sinceSeconds: wallSeconds() } as const;
+    for (const state of this.status().sources)
+      if (state.status === 'seeing') this.store.addHealth({ ...state, ...stopped });
   }
 
   private tell(): void {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isCamera } from '../../core/evidence.js';
 import { redact } from '../../sources/live/redact.js';
 import type { StationStatus } from '../types.js';
+import { isWatched } from '../watched.js';
 import { type Api, Refusal, replies } from './api.js';
 import type { StationFace } from './face.js';
 import { PUBLIC } from './login.js';
@@ -36,9 +37,7 @@ export function statusRoutes(api: Api, station: StationFace): void {
     { schema: { ...PUBLIC, summary: 'Whether every source sees', response: { 200: healthSchema, 503: healthSchema } } },
     (_, reply) => {
       // The sky does not tell: it is `drone` during an incident, even with a source blind.
-      const { sources, unheardNodes } = station.status();
-      const isSeeing =
-        sources.length > 0 && !unheardNodes?.length && sources.every(({ status }) => status === 'seeing');
+      const isSeeing = isWatched(station.status());
       reply.code(isSeeing ? 200 : 503).send({ status: isSeeing ? 'seeing' : 'blind' });
     },
   );

@@ -1,6 +1,7 @@
 // Every request and reply of the HTTP API. Times are Unix seconds. The OpenAPI description is made from these.
 import { z } from 'zod';
 import { CAMERA_CLASSES, SENSORS } from '../../core/evidence.js';
+import { areaSchema, MOST_AREAS } from '../sensing/area-config.js';
 import type { LiveView } from '../types.js';
 
 const sensor = z.enum(SENSORS);
@@ -169,21 +170,10 @@ export type IncidentList = z.infer<typeof incidentListSchema>;
 export const markSchema = z.strictObject({ mark: verdict.nullable() });
 export type MarkRequest = z.infer<typeof markSchema>;
 
-const share = z.number().min(0).max(1);
 export const areasSchema = z.strictObject({
   areas: z
-    .array(
-      z.strictObject({
-        kind: z.enum(['mask', 'zone']),
-        name: z.string().max(100),
-        points: z
-          .array(z.strictObject({ x: share, y: share }))
-          .min(3)
-          .max(100)
-          .readonly(),
-      }),
-    )
-    .max(50)
+    .array(areaSchema.extend({ points: areaSchema.shape.points.readonly() }))
+    .max(MOST_AREAS)
     .readonly(),
 });
 export type AreasMessage = z.infer<typeof areasSchema>;

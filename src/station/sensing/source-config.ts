@@ -4,19 +4,8 @@ import { InputError } from '../../core/errors.js';
 import { SENSORS } from '../../core/evidence.js';
 import { sampleTypeNamed } from '../../sources/iq/sample-types.js';
 import { addressOf } from '../../sources/live/address.js';
+import { areaSchema, MOST_AREAS } from './area-config.js';
 import { checkGeometry, geometryShape } from './geometry-config.js';
-
-const share = z.number().min(0).max(1);
-
-export const areaSchema = z.strictObject({
-  kind: z.enum(['mask', 'zone']).describe('Nothing counts inside a mask. If there are zones, nothing counts outside.'),
-  name: z.string().max(80).default(''),
-  points: z
-    .array(z.strictObject({ x: share, y: share }))
-    .min(3)
-    .max(200)
-    .describe("Corners, as shares of the picture's width and height from its top left."),
-});
 
 export const sourceSchema = z
   .strictObject({
@@ -44,7 +33,7 @@ export const sourceSchema = z
     rateHz: z.number().positive().optional().describe('I/Q samples a second.'),
     frequencyHz: z.number().nonnegative().optional().describe('Where the radio is tuned.'),
     gainDb: z.number().min(0).max(60).optional().describe("An rtl_tcp tuner's gain. Automatic if left out."),
-    areas: z.array(areaSchema).max(64).optional().describe("Masks and zones on a camera's picture."),
+    areas: z.array(areaSchema).max(MOST_AREAS).optional().describe("Masks and zones on a camera's picture."),
     ...geometryShape,
   })
   .superRefine((source, context) => {
