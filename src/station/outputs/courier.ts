@@ -21,7 +21,8 @@ export interface OutboxContext {
 }
 
 const REFRESH_MS = 1000;
-const REJECTIONS_BEFORE_OVERTAKING = 5;
+/** Before an alert is overtaken, and again before it is dropped: a receiver may only be failing on and off. */
+const REJECTIONS_BORNE = 5;
 const FURTHEST_OVERTAKING = 100;
 
 export class Courier {
@@ -91,7 +92,7 @@ export class Courier {
       try {
         await this.deliver(link, announcement);
       } catch (error) {
-        if (!(error instanceof Rejection)) throw error;
+        if (!(error instanceof Rejection) || ++this.rejectionCount < REJECTIONS_BORNE) throw error;
         if (announcement.sequence > this.overtakingSequence) return this.overtake(link, announcement, error);
         log.warn(`${this.receiver.label}: gave up on ${announcement.id}: it took a later alert, but ${error.message}`);
       }
@@ -102,11 +103,13 @@ export class Courier {
     return true;
   }
 
-  /** A receiver that takes a later alert is working, so those before that one get one more try each. */
+  /** Only an opening overtakes. An ending could pass its own opening, which would leave the receiver in alarm. */
   private async overtake(link: Link, stuck: Announcement, rejection: Rejection): Promise<true> {
-    const later = this.context.store.announcementsAfter(stuck.sequence, FURTHEST_OVERTAKING).at(-1);
-    if (++this.rejectionCount < REJECTIONS_BEFORE_OVERTAKING || !later) throw rejection;
+    const waiting = this.context.store.announcementsAfter(stuck.sequence, FURTHEST_OVERTAKING);
+    const later = waiting.findLast(({ event }) => event === 'opened');
+    if (!later) throw rejection;
     await this.deliver(link, later);
+    this.rejectionCount = 0;
     this.overtakingSequence = later.sequence;
     return true;
   }

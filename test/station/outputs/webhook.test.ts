@@ -100,15 +100,25 @@ describe('webhooks', () => {
   it('loses nothing to a receiver that rejects everything for a while', async () => {
     const { url, posts } = await listen((response, count) => response.writeHead(count > 9 ? 200 : 400).end());
     const station = await new BareStation({ webhooks: [{ url }] }).start();
-    const ids = [1, 2].map(() => station.end(station.open()).id).flatMap((id) => [`${id}-opened`, `${id}-ended`]);
+    const [first, second] = [1, 2].map(() => station.end(station.open()).id);
     await until(() => expect(posts).toHaveLength(13));
-    expect(
-      posts
-        .slice(9)
-        .map(({ headers }) => headers['webhook-id'])
-        .sort(),
-    ).toEqual(ids.sort());
+    // The first to be taken is one that overtakes, and no ending comes before its opening.
+    const ids = [`${second}-opened`, `${first}-opened`, `${first}-ended`, `${second}-ended`];
+    expect(posts.slice(9).map(({ headers }) => headers['webhook-id'])).toEqual(ids);
     expect(station.logged).not.toContain('gave up');
+  });
+
+  it('loses nothing to a receiver that fails on and off', async () => {
+    const taken: string[] = [];
+    const { url, posts } = await listen((response, count) => {
+      const isWorking = count > 5 && count % 3 === 0;
+      if (isWorking) taken.push(posts.at(-1)!.headers['webhook-id']!);
+      response.writeHead(isWorking ? 200 : 500).end();
+    });
+    const station = await new BareStation({ webhooks: [{ url }] }).start();
+    const ids = [1, 2].map(() => station.end(station.open()).id).flatMap((id) => [`${id}-opened`, `${id}-ended`]);
+    await until(() => expect(taken.length === 4 || station.logged.includes('gave up')).toBe(true));
+    expect(taken.sort()).toEqual(ids.sort());
   });
 
   it('lets a receiver that hangs hold up neither the others nor a stop, and sends again after a restart', async () => {
