@@ -29,6 +29,8 @@ const PUBLISH_MS = 15_000;
 const BATCH_BYTES = 64_000;
 const SNAPSHOT_BYTES = 100_000;
 const LAST_SEND_MS = 1000;
+/** No evidence leaves before an answer, so until then the hub must not count on any source. */
+const UNANSWERED = { status: 'starting', problem: 'its node has had no answer from the hub' } as const;
 
 export interface NodeContext {
   readonly dataFolder: string;
@@ -127,16 +129,21 @@ export class NodeLink {
 
   private heartbeat(): Heartbeat {
     const { sources, warnings } = this.context.status();
+    const clockOffsetSeconds = this.outbox.offset.seconds;
     return {
       version: VERSION,
       run: this.run,
-      clockOffsetSeconds: this.outbox.offset.seconds,
+      clockOffsetSeconds,
       backlogSeconds: this.outbox.backlogSeconds,
       warnings: warnings
         .filter((each) => each !== this.hubProblem)
         .slice(0, MOST_WARNINGS)
         .map(plainText),
-      sources: sources.map((source) => ({ ...source, problem: source.problem && plainText(source.problem) })),
+      sources: sources.map((source) => ({
+        ...source,
+        problem: source.problem && plainText(source.problem),
+        ...(clockOffsetSeconds === undefined && source.status === 'seeing' && UNANSWERED),
+      })),
     };
   }
 }

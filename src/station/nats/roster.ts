@@ -25,6 +25,8 @@ interface Member {
 const isWithin = (seconds: number, since = -Infinity): boolean => steadySeconds() - since < seconds;
 
 export class Roster {
+  /** Listed, but with no sources to show as blind. It changes with `states`, so that no node is in neither. */
+  neverHeard: string[];
   private readonly members = new Map<string, Member>();
   private readonly file: HubFile<[string, Heartbeat['sources']][]>;
   private shown = new Map<string, SourceState>();
@@ -39,15 +41,11 @@ export class Roster {
     for (const [node, sources] of this.file.found ?? []) {
       if (listed?.includes(node) ?? true) this.members.set(node, { sources, heardSteadySeconds: steadySeconds() });
     }
+    this.neverHeard = listed?.filter((node) => !this.members.has(node)) ?? [];
   }
 
   get states(): SourceState[] {
     return [...this.shown.values()];
-  }
-
-  /** Listed, but with no sources to show as blind. */
-  get neverHeard(): string[] {
-    return this.listed?.filter((node) => !this.members.has(node)) ?? [];
   }
 
   warnings(): string[] {
@@ -95,6 +93,7 @@ export class Roster {
     const before = this.shown;
     const changed: SourceState[] = [];
     this.shown = new Map();
+    this.neverHeard = this.neverHeard.filter((node) => !this.members.has(node));
     for (const [node, member] of this.members) {
       const linkProblem = problemOf(member) ?? (member.latest && hubProblem);
       for (const source of member.sources) {

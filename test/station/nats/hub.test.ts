@@ -191,6 +191,18 @@ describe.skipIf(lacks('nats-server')).concurrent('a hub and its nodes', () => {
     expect(logged).toContainEqual(expect.stringContaining('from north (newer-version): it is of version 2'));
   });
 
+  it('does not vouch for a node that cannot hear it, and so would send no evidence', async (context) => {
+    const start = rig(context);
+    const { url } = await start.broker(`authorization { users: [
+      { user: hub, password: a }, { user: north, password: b, permissions: { publish: ["lapwing.site.*.north"], subscribe: ["other"] } }] }`);
+    const hub = await start.hub({ url, username: 'hub', password: 'a' });
+    start.node({ name: 'north', url, username: 'north', password: 'b' });
+    await until(() => hub.status().sources.length > 0);
+    context
+      .expect(hub.status())
+      .toMatchObject({ sky: 'blind', sources: [{ problem: context.expect.stringContaining('no answer') }] });
+  });
+
   it('carries on when the broker comes back with its storage gone', async (context) => {
     const start = rig(context);
     const broker = await start.broker();
