@@ -17,8 +17,10 @@ const axisSchema = z.strictObject({
 
 export const cueingSchema = z.strictObject({
   source: z.string().min(1).describe("The name of the source that reads this camera's picture"),
-  url: httpUrlSchema.describe('Of its ONVIF device service'),
-  // The library puts it into XML as it is.
+  // The library puts the user name into XML as it is.
+  url: httpUrlSchema
+    .refine((url) => !/\/\/[^:/@]*([<>&"]|%(3C|3E|26|22)).*@/i.test(url), 'its user name cannot hold <, >, & or "')
+    .describe('Of its ONVIF device service'),
   username: z
     .string()
     .regex(/^[^<>&"]*$/, 'cannot hold <, >, & or "')

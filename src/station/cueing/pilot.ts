@@ -15,6 +15,7 @@ const IDLE_POLL_SECONDS = 1;
 const GENTLE_SHARE = 0.04;
 /** A camera that stays put for this long, this far from its aim, is jammed or does not report its pose. */
 const [STUCK_SECONDS, STUCK_DEGREES] = [4, 5];
+const HOME_RETRY_SECONDS = 9;
 
 export class Pilot {
   private readonly poses = new PoseLog();
@@ -26,6 +27,7 @@ export class Pilot {
   private strandedSeconds: number | undefined;
   private isStuck = false;
   private homeFault: string | undefined;
+  private sentHomeSeconds = -Infinity;
   /** At first it may be wherever a crash left it. */
   private isAway = true;
 
@@ -60,9 +62,10 @@ export class Pilot {
   }
 
   async goHome(): Promise<void> {
-    if (!this.isAway) return;
+    const isRetryDue = this.homeFault && Math.abs(this.nowSeconds() - this.sentHomeSeconds) >= HOME_RETRY_SECONDS;
+    if (!this.isAway && !isRetryDue) return;
     [this.isAway, this.order, this.strandedSeconds] = [false, undefined, undefined];
-    this.activeSeconds = this.nowSeconds();
+    this.activeSeconds = this.sentHomeSeconds = this.nowSeconds();
     // If it is the connection that has failed, the next poll will say so.
     this.homeFault = await this.head.goHome().then(
       () => undefined,

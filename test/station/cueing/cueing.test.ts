@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { pino } from 'pino';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { Aim } from '../../../src/core/angles.js';
 import { Mount } from '../../../src/lab/simulation/ptz/mount.js';
 import { OnvifServer, type OnvifTraits } from '../../../src/lab/simulation/ptz/onvif-server.js';
@@ -124,6 +124,13 @@ describe('cueing, on the real clock', () => {
     await until(() => expect(cueing.warnings()).toContain('does not answer as an ONVIF camera'));
   });
 
+  it('refuses a user name that would break the XML, also in the URL', () => {
+    expect(() => configOf('http://camera.example', { username: 'a<b' })).toThrow('cannot hold');
+    for (const name of ['a&b', 'a%3cb'])
+      expect(() => configOf(`http://${name}:x@camera.example`)).toThrow('cannot hold');
+    expect(() => configOf('http://a:b&c@camera.example/?d&e')).not.toThrow();
+  });
+
   it('refuses a source that is missing, is no camera or has a fixed pose', async () => {
     const { server } = await camera();
     await expect(cue(server.url, { source: 'gait' })).rejects.toThrow('no thermal or visible source named gait');
@@ -158,6 +165,14 @@ describe('a pilot', () => {
     const { server } = await camera();
     await fly(server, 1, 60);
     expect(server.operations).not.toContain('AbsoluteMove');
+  });
+
+  it('tries again to go home', async () => {
+    const { server } = await camera();
+    vi.spyOn(Head.prototype, 'goHome').mockRejectedValueOnce(new Error('busy'));
+    onTestFinished(() => void vi.restoreAllMocks());
+    expect((await fly(server, 20, 60)).problem).toBeUndefined();
+    expect(server.operations.filter((name) => name === 'GotoHomePosition')).toHaveLength(1);
   });
 
   it('notices a jammed camera', async () => {
