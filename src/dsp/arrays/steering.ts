@@ -32,6 +32,10 @@ const LEAST_FIT = 0.45;
 const LEAST_STRENGTH_PER_PAIR = 0.5;
 /** Another lobe that comes this near the best one leaves the direction in doubt. */
 const RIVAL_SHARE = 0.9;
+/** So does one that trails it by less than this many times the power which neither one wave nor noise explains. */
+const UNEXPLAINED_MARGIN = 2;
+/** The most that noise alone takes from the power, for each phase that is measured. */
+const NOISE_LOSS = 0.03;
 const LOBES_CLIMBED = 4;
 const WORST_ELEVATION_DEVIATION_DEGREES = 4;
 /** Of the wave's speed and the array's size together. */
@@ -58,8 +62,9 @@ export class SteeredArray {
    * careful builder leaves. Noise, an ambiguous layout or two equal sources give nothing.
    */
   directionOf(groups: readonly (readonly Look[])[], builtToMetres: number): Direction | undefined {
-    const heard = groups.filter((looks) => strengthOf(looks) > 0);
-    const strength = strengthOf(heard.flat());
+    const heard = groups.filter((looks) => weightsOf(looks).length > 0);
+    const weights = weightsOf(heard.flat());
+    const strength = sum(weights);
     if (heard.length < 2 || strength < LEAST_STRENGTH_PER_PAIR * this.baselines.length) return undefined;
     const shortestMetres = Math.min(...heard.flat().map((look) => look.wavelengthMetres));
     if (this.spanMetres > MOST_WAVELENGTHS_ACROSS * shortestMetres) return undefined;
@@ -69,8 +74,9 @@ export class SteeredArray {
     const [best, ...others] = this.lobesOf(whole, stepDegrees);
     if (!best || best.elevationDegrees >= HIGHEST_DEGREES || best.power < LEAST_FIT * strength) return undefined;
     const turnTo = (peak: Peak): number => turnDegrees(best.azimuthDegrees, peak.azimuthDegrees);
-    if (others.some((peak) => peak.power > RIVAL_SHARE * best.power && Math.abs(turnTo(peak)) > stepDegrees))
-      return undefined;
+    const unexplained = strength - best.power - NOISE_LOSS * weights.length;
+    const rivalPower = Math.min(RIVAL_SHARE * best.power, best.power - UNEXPLAINED_MARGIN * unexplained);
+    if (others.some((peak) => peak.power > rivalPower && Math.abs(turnTo(peak)) > stepDegrees)) return undefined;
 
     // Two measures of error, and the worse counts: the bands disagree (the jackknife), or the pairs do.
     const trials = parts.map((part) => this.climb(whole.plus(part, -1), best, stepDegrees / 4));
@@ -158,12 +164,12 @@ function peakAt(correlations: Correlations, azimuthDegrees: number, elevationDeg
   return { azimuthDegrees, elevationDegrees, power };
 }
 
-/** The power if every phase agreed. */
-function strengthOf(looks: readonly Look[]): number {
-  let strength = 0;
+/** Of each phase that counts at all. Their sum is the power if every phase agreed. */
+function weightsOf(looks: readonly Look[]): number[] {
+  const weights = [];
   for (const { leads } of looks)
-    for (let at = 0; at < leads.length; at += 2) strength += Math.sqrt(leads[at]! ** 2 + leads[at + 1]! ** 2);
-  return strength;
+    for (let at = 0; at < leads.length; at += 2) weights.push(Math.sqrt(leads[at]! ** 2 + leads[at + 1]! ** 2));
+  return weights.filter((weight) => weight > 0);
 }
 
 /** The standard error of an estimate, from what it becomes as each group is left out. */

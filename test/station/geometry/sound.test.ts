@@ -4,7 +4,7 @@ import { mean } from '../../../src/core/numbers.js';
 import { Random } from '../../../src/core/random.js';
 import { Ring } from '../../../src/dsp/arrays/ring.js';
 import { hearOnArray } from '../../../src/lab/simulation/arrays/sound.js';
-import { multirotor } from '../../../src/lab/simulation/sound/rotors.js';
+import { hiss, multirotor } from '../../../src/lab/simulation/sound/rotors.js';
 import { RATE_HZ, Synthesiser } from '../../../src/lab/simulation/sound/synthesis.js';
 import { elementsOf, errorOf, meterOf, square, stepOf } from './fixtures.js';
 
@@ -85,6 +85,18 @@ test('noise, silence, one channel copied, a drone overhead and a lone pair give 
   ];
   for (const channels of hopeless) expect(bearingsOf(places, channels)).toEqual([]);
   expect(errorOf(bearingsOf(places, channels.with(3, silence))[0], 70)).toBeLessThan(1);
+});
+
+test('a weaker hiss that narrowly outvotes the rotors gives no bearing, rather than its own', () => {
+  const random = new Random(54);
+  const synth = new Synthesiser(random, 0.512);
+  const drone = { sound: multirotor(synth), azimuthDegrees: 70, elevationDegrees: 30, rangeMetres: 80, snrDb: 10 };
+  const other = { ...drone, sound: hiss(synth), azimuthDegrees: 150, elevationDegrees: 5, snrDb: 4 };
+  const [both, alone] = [[drone, other], [drone]].map((paths) =>
+    bearingsOf(square(0.2), hearOnArray(square(0.2), paths, random)),
+  );
+  expect(both).toEqual([]);
+  expect(errorOf(alone[0], 70)).toBeLessThan(1);
 });
 
 test('sound with the wrong number of channels is refused', () => {
