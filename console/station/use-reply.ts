@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { get } from './api.js';
 import { station } from './connection.js';
 import { useObserved } from './observable.js';
@@ -12,15 +12,19 @@ export interface Fetched<Reply> {
 export function useReply<Reply>(path: string, revision?: unknown): Fetched<Reply> {
   const connectionCount = useObserved(station.connectionCount);
   const [held, setHeld] = useState<Fetched<Reply> & { readonly path: string }>();
+  const turns = useRef({ asked: 0, answered: 0 }).current;
   useEffect(() => {
-    let isWanted = true;
-    get<Reply>(path).then(
-      (reply) => isWanted && setHeld({ path, reply }),
-      ({ message }) => isWanted && setHeld((old) => ({ ...(old?.path === path && old), path, error: message })),
-    );
-    return (): void => {
-      isWanted = false;
+    // On a slow link each reply comes after the next request, so only a newer reply makes it worthless.
+    const turn = ++turns.asked;
+    const hold: typeof setHeld = (next) => {
+      if (turn < turns.answered) return;
+      turns.answered = turn;
+      setHeld(next);
     };
+    get<Reply>(path).then(
+      (reply) => hold({ path, reply }),
+      ({ message }) => hold((old) => ({ ...(old?.path === path && old), path, error: message })),
+    );
   }, [path, revision, connectionCount]);
   return held?.path === path ? held : {};
 }

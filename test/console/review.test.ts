@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { pointAt } from '../../console/incidents/track-at.js';
 import { drone, saveSound } from '../acoustic/sounds.js';
 import { encode, paint, scratchFolder } from '../sources/media.js';
@@ -78,6 +78,16 @@ test('a replay draws the track on its target, and a marked incident joins the da
   await soon(() => store.incident('older').acknowledgedSeconds).toBeDefined();
   await page.getByRole('link', { name: 'All incidents' }).click();
   expect(await download(page, button(page, 'Export dataset'))).toMatch(/^lapwing-dataset\//);
+});
+
+test('an open incident shows on a link whose replies take longer than its changes', async () => {
+  const { url, announce } = await beating();
+  const page = await open(`${url}/#/health`);
+  await page.route('**/api/incidents/a', (route) => setTimeout(() => route.continue().catch(() => {}), 2000));
+  const timer = setInterval(() => announce('updated', 'a'), 300);
+  onTestFinished(() => clearInterval(timer));
+  await region(page, 'Sky').getByRole('link').click();
+  await region(page, 'Why').waitFor();
 });
 
 test('a track lies between its points, and is absent where it was not seen', () => {
