@@ -16,6 +16,7 @@ import type { Hub } from './nats/hub.js';
 import type { NodeLink } from './nats/node.js';
 import { startOutputs } from './outputs/outputs.js';
 import { keepPruning } from './pruning.js';
+import { viewOf } from './sensing/bearings.js';
 import { Sensing } from './sensing/sensing.js';
 import { checkSite } from './site/complaint.js';
 import type { Site, SiteInput } from './site/schema.js';
@@ -236,7 +237,8 @@ class Station implements StationFace {
   }
 }
 
-function unstarted({ name, sensor, position }: Site['sources'][number], site: Site): SourceState {
+function unstarted(source: Site['sources'][number], site: Site): SourceState {
+  const { name, sensor, position } = source;
   const counts = { readCount: 0, droppedCount: 0, restartCount: 0 };
   return {
     name,
@@ -244,6 +246,7 @@ function unstarted({ name, sensor, position }: Site['sources'][number], site: Si
     status: 'starting',
     sinceSeconds: wallSeconds(),
     position: position ?? site.position,
+    view: viewOf(source),
     ...counts,
   };
 }

@@ -12,8 +12,9 @@ import { degreesBetween } from '../../../src/station/cueing/directions.js';
 import { Head } from '../../../src/station/cueing/head.js';
 import { Pilot } from '../../../src/station/cueing/pilot.js';
 import { endpointOf } from '../../../src/station/outputs/endpoint.js';
+import { startStation } from '../../../src/station/station.js';
 import type { SensorReport, SourceState, StationEvents } from '../../../src/station/types.js';
-import { QUICK, SOURCE, until } from '../outputs/bare-station.js';
+import { QUICK, SOURCE, scratchFolder, until } from '../outputs/bare-station.js';
 import { MOUNT, ONVIF, PICTURE } from './closed-loop.js';
 
 const HOME = { azimuthDegrees: 20, elevationDegrees: 5 };
@@ -135,9 +136,10 @@ describe('cueing, on the real clock', () => {
     const { server } = await camera();
     await expect(cue(server.url, { source: 'gait' })).rejects.toThrow('no thermal or visible source named gait');
     await expect(cue(server.url, {}, { ...SOURCE, sensor: 'rf' })).rejects.toThrow('no thermal or visible source');
-    await expect(cue(server.url, {}, { ...SOURCE, view: { azimuthDegrees: 0, widthDegrees: 40 } })).rejects.toThrow(
-      'has a pose',
-    );
+    const pose = { azimuthDegrees: 0, fieldOfViewDegrees: 40 };
+    const sources = [{ name: 'gate', sensor: 'thermal' as const, input: server.url, pose }];
+    const site = { data: scratchFolder(), http: { port: 0 }, sources, cueing: [configOf(server.url)] };
+    await expect(startStation(site).then((station) => station.close())).rejects.toThrow('has a pose');
   });
 });
 
