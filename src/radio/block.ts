@@ -28,6 +28,7 @@ const LOUD_DB = 12;
 const LONGEST_TIMED_SAMPLES = 2 ** 18;
 const NARROWEST_WIDE_HZ = 2.5e6;
 const VIDEO_WIDTHS_HZ = [2e6, 4e6, 6e6, 9e6];
+const VIDEO_FLANK_HZ = 2e6;
 const DRONEID_SECONDS = 0.65e-3;
 const SHORTEST_VIDEO_SECONDS = 0.9e-3;
 
@@ -63,12 +64,13 @@ export class Block {
     const [from, to] = [Math.max(0, first - margin), Math.min(sampleCount, first + burst.sampleCount + margin)];
     const edges = [burst.lowOffsetHz, burst.highOffsetHz] as const;
     const { rateHz, firstSample } = this.origin;
-    const modulation = examine(samples.subarray(2 * from, 2 * to), rateHz, edges);
+    const { hiddenShare } = burst.outline;
+    const modulation = examine(samples.subarray(2 * from, 2 * to), rateHz, edges, hiddenShare);
     // One of DroneID's pilots sweeps its band, and so breaks the burst in two where a part of that band is not heard.
     const slack = Math.round(DRONEID_SECONDS * rateHz) - burst.sampleCount;
     if (slack > 0 && hasPilot({ modulation }) && !hasPilotPair({ modulation })) {
       const around = samples.subarray(2 * Math.max(0, from - slack), 2 * Math.min(sampleCount, to + slack));
-      const wider = examine(around, rateHz, edges, 2 * DRONEID_SECONDS);
+      const wider = examine(around, rateHz, edges, hiddenShare, 2 * DRONEID_SECONDS);
       if (hasPilotPair({ modulation: wider })) return { ...burst, modulation: wider };
     }
     const isLoudWifi =
@@ -95,6 +97,7 @@ export class Block {
       floor,
       base,
       widthsHz.map((widthHz) => Math.round(widthHz / this.binHz)),
+      Math.round(VIDEO_FLANK_HZ / this.binHz),
     );
     const lines = examineLines(this.quietestPart(hump), this.origin.rateHz, this.edgesOf(hump));
     if (!hasLines({ modulation: { lines } }, 'faint')) return steady;
@@ -122,7 +125,7 @@ export class Block {
       hiddenFlankShare: 0,
     };
     const burst = this.burstOf({ rows: [0, this.cells.rowCount], bins, level, deviations: Infinity }, outline, true);
-    return { ...burst, modulation: examine(this.quietestPart(bins), this.origin.rateHz, this.edgesOf(bins)) };
+    return { ...burst, modulation: examine(this.quietestPart(bins), this.origin.rateHz, this.edgesOf(bins), 0) };
   }
 
   private isEmpty(): boolean {

@@ -1,7 +1,7 @@
 // Finds bursts as rectangles in a spectrogram that has been divided by its noise floor. The strongest is fitted first
 // and taken out, so that a weaker one can be followed through it.
 import { type Cells, FRAMES_PER_ROW, type Patch, type Span, type Tiles } from '../dsp/cells.js';
-import { fitBox, levelOf } from './fit-box.js';
+import { fitBox, lengthOf, levelOf } from './fit-box.js';
 
 export interface FoundBox extends Patch {
   /** Its mean power, with the noise as 1. */
@@ -131,7 +131,6 @@ function seedsByStrength(scales: readonly Tiles[], lowest: number): (number[] | 
 }
 
 const unionOf = (a: Span, b: Span): Span => [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
-const lengthOf = (span: Span): number => span[1] - span[0];
 /** Negative where they overlap. */
 const gapBetween = (a: Span, b: Span): number => Math.max(a[0] - b[1], b[0] - a[1]);
 const keepTime = (a: Patch, b: Patch): boolean =>

@@ -57,13 +57,16 @@ export function placeOfLargest(values: Float32Array, from = 0, to = values.lengt
   return best;
 }
 
-/** Turns each run of `run` complex values down to `ratio` times the median run's power, if it is over that. */
-export function quietenOutliers(values: Float32Array, run: number, ratio: number): void {
+/**
+ * Turns each run of `run` complex values down to `ratio` times the median run's power, if it is over that. The loudest
+ * `spoiltShare` of the runs have no say in the median.
+ */
+export function quietenOutliers(values: Float32Array, run: number, ratio: number, spoiltShare = 0): void {
   const powers = new Float32Array(Math.ceil(values.length / 2 / run));
   for (let index = 0; index < powers.length; index++) {
     powers[index] = energyOf(values, 2 * run * index, Math.min(values.length, 2 * run * (index + 1)));
   }
-  const median = powers.toSorted()[powers.length >> 1]!;
+  const median = powers.toSorted()[((1 - spoiltShare) * powers.length) >> 1]!;
   for (let index = 0; index < powers.length; index++) {
     if (powers[index]! <= ratio * median) continue;
     // The louder the intruder, the less of the signal is left under it, so the further it is turned down.

@@ -9,8 +9,35 @@ const LONGEST_HIDDEN = 48;
 const THIN_BINS = 24;
 const FAINT_LEVEL = 3;
 const MOST_ROUNDS = 8;
+/** A slow chirp moves this far either side of any piece of it. */
+const SWEEP_BINS = 10;
+const SWEEP_PIECES = 4;
 
 export function fitBox(cells: Cells, seed: Patch): Patch {
+  const box = settled(cells, seed);
+  return wholeSweep(cells, box) ?? box;
+}
+
+/**
+ * A loud, slow chirp fills no rectangle, so only a piece of it is fitted. But in a wider band the same power goes on for
+ * much longer, which is not so for a packet that keeps its place.
+ */
+function wholeSweep(cells: Cells, piece: Patch): Patch | undefined {
+  const { rows, bins } = piece;
+  if (lengthOf(bins) > THIN_BINS) return undefined;
+  const { level } = levelOf(cells, piece);
+  if (!(level > FAINT_LEVEL)) return undefined;
+  const band: Span = [Math.max(0, bins[0] - SWEEP_BINS), Math.min(cells.binCount, bins[1] + SWEEP_BINS)];
+  const isLong = (span: Span): boolean => lengthOf(span) > SWEEP_PIECES * lengthOf(rows);
+  const longer = stretch(cells, 'rows', rows, band);
+  if (!isLong(longer)) return undefined;
+  const whole = settled(cells, { rows: longer, bins: band });
+  if (!isLong(whole.rows) || lengthOf(whole.bins) > THIN_BINS) return undefined;
+  const powerShare = ((levelOf(cells, whole).level - 1) * lengthOf(whole.bins)) / ((level - 1) * lengthOf(bins));
+  return powerShare > 1 / 2 && powerShare < 3 ? whole : undefined;
+}
+
+function settled(cells: Cells, seed: Patch): Patch {
   let { rows, bins } = seed;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const newBins = stretch(cells, 'bins', bins, rows);
@@ -33,6 +60,8 @@ export function levelOf(cells: Cells, { rows, bins }: Patch): { level: number; c
   }
   return { level: total / cellCount, cellCount };
 }
+
+export const lengthOf = (span: Span): number => span[1] - span[0];
 
 function isNear(a: Span, b: Span): boolean {
   return 12 * (Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1])) <= a[1] - a[0];

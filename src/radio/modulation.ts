@@ -40,10 +40,12 @@ export function examinedCount(
   return Math.min(sampleCount, MOST_SAMPLES, Math.round(seconds * rateHz));
 }
 
+/** `hiddenShare` of the burst lies under stronger ones. */
 export function examine(
   burst: Float32Array,
   rateHz: number,
   [lowHz, highHz]: Edges,
+  hiddenShare: number,
   symbolsSeconds = SYMBOLS_SECONDS,
 ): Modulation {
   const [middleHz, bandwidthHz] = [(lowHz + highHz) / 2, highHz - lowHz];
@@ -57,7 +59,10 @@ export function examine(
   });
   const seconds = count / rateHz;
   return {
-    symbols: bandwidthHz > NARROWEST_OFDM_HZ ? symbolsIn(band, Math.min(seconds, symbolsSeconds), keptHz) : undefined,
+    symbols:
+      bandwidthHz > NARROWEST_OFDM_HZ
+        ? symbolsIn(band, Math.min(seconds, symbolsSeconds), keptHz, hiddenShare)
+        : undefined,
     sweeps: isNarrow ? sweepsOf(firstOf(band, seconds), band.rateHz, keptHz) : undefined,
   };
 }
@@ -76,13 +81,13 @@ function firstOf({ samples, rateHz }: Band, seconds: number): Float32Array {
   return samples.subarray(0, 2 * Math.floor(seconds * rateHz));
 }
 
-function symbolsIn(band: Band, seconds: number, bandwidthHz: number): Symbols {
+function symbolsIn(band: Band, seconds: number, bandwidthHz: number, hiddenShare: number): Symbols {
   const perTick = 2 ** Math.max(0, Math.ceil(Math.log2((1.15 * bandwidthHz) / TICK_HZ)));
   const rateHz = perTick * TICK_HZ;
   mixer ??= new Mixer();
   mixer.clear(Math.min(MIXER_CAPACITY, Math.floor(seconds * rateHz)));
   mixer.add(band.samples, { position: 0, step: band.rateHz / rateHz, gain: 1, phase: 0, turn: 0 });
-  return symbolsOf(mixer.samples, perTick, bandwidthHz);
+  return symbolsOf(mixer.samples, perTick, bandwidthHz, hiddenShare);
 }
 
 /** The period of whichever structure is clearest, if any is clear. */

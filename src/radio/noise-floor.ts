@@ -88,19 +88,26 @@ export function steadyBands(floor: Float32Array, bridgedBins: number): { base: n
   return { base, bands: bands.sort((a, b) => b.excess - a.excess).map(({ bins }) => bins) };
 }
 
-/** The stretch of the floor, of one of these widths, that is likeliest to hold a wide signal that never pauses. */
-export function widestHump(floor: Float32Array, base: number, widths: readonly number[]): Span {
+/**
+ * The stretch of the floor, of one of these widths, that is likeliest to hold a wide signal that never pauses. It must
+ * stand over its own flanks, since the ripple of a wide receiver's filter rises further than a faint signal does.
+ */
+export function widestHump(floor: Float32Array, base: number, widths: readonly number[], flankBins: number): Span {
   const excess = new Float64Array(floor.length + 1);
   for (let bin = 0; bin < floor.length; bin++) {
     // The lowest of three bins that lie apart is blind to a spur.
     const level = Math.min(floor[bin]!, floor[bin - 3] ?? Infinity, floor[bin + 3] ?? Infinity);
     excess[bin + 1] = excess[bin]! + Math.log(Math.max(1, level / base / 1.1));
   }
-  let best = { score: -1, bins: [0, floor.length] as Span };
+  const excessIn = (first: number, end: number): number =>
+    excess[Math.min(floor.length, end)]! - excess[Math.max(0, first)]!;
+  let best = { score: -Infinity, bins: [0, floor.length] as Span };
   for (const width of widths.map((each) => Math.min(each, floor.length))) {
     for (let first = 0; first + width <= floor.length; first++) {
-      const score = (excess[first + width]! - excess[first]!) / width ** 0.4;
-      if (score > best.score) best = { score, bins: [first, first + width] };
+      const end = first + width;
+      const flankLevel = (excessIn(first - flankBins, first) + excessIn(end, end + flankBins)) / (2 * flankBins);
+      const score = (excessIn(first, end) - width * flankLevel) / width ** 0.4;
+      if (score > best.score) best = { score, bins: [first, end] };
     }
   }
   return best.bins;

@@ -5,17 +5,19 @@ import { mean } from '../core/numbers.js';
 import { isDroneLink, RADIO_KINDS, type RadioKind } from '../core/radio.js';
 import { barAt } from '../core/sensitivity.js';
 import { type Beat, evidenceFor, evidenceForSlots } from './beat.js';
-import { type Burst, frequencyOf, secondsOf } from './burst.js';
+import { type Burst, bandwidthOf, frequencyOf, secondsOf } from './burst.js';
 import { CONTROL_LINKS, type Group, type GroupMeasures, holdsPackets, likeliestKind, shareOf } from './groups.js';
 import {
   hasChirps,
-  hasLines,
+  hasManyChirps,
   hasPilotEnds,
   hasPilotPair,
   hasPrefix,
   hasSurePilotPair,
+  hasVideoLines,
   hasWifiSymbols,
 } from './marks.js';
+import { WIDEST_HOPPER_HZ } from './modulation.js';
 
 type Signature = (bursts: readonly Burst[], measures: GroupMeasures) => boolean;
 
@@ -25,6 +27,7 @@ const LEAST_SHARE = { drone: 0.9, other: 0.6, plainHopper: 0.2 };
 const FAINT_BEAT = 3;
 const CLEAR_BEAT = 12;
 const PLAIN_BEAT = 50;
+const MANY_CHANNELS = 8;
 const LEAD_OVER_SLOTS = 10;
 const SLOWEST_CONTROL_SECONDS = 50e-3;
 /** A wireless mouse hops on a clock too, with shorter packets. */
@@ -34,8 +37,12 @@ const CELLULAR_BANDS_HZ = [
   [1700e6, 2395e6],
   [2496e6, 4200e6],
 ] as const;
-/** LTE has no band here, so its kind of signal is something else. */
-const NO_LTE_HZ = [2400e6, 2483.5e6] as const;
+/** Drones' bands, in which OFDM that is like LTE's is taken for a drone's. */
+const NO_LTE_BANDS_HZ = [
+  [2400e6, 2483.5e6],
+  [5725e6, 5875e6],
+] as const;
+const WIDE_LINKS = ['droneid', 'ofdm-video'] as const;
 /** Such controllers use 2.4 GHz and below. At 5.8 GHz, scraps of analogue video between Wi-Fi packets pass for one. */
 const HIGHEST_FSK_CONTROL_HZ = 5e9;
 const MAINS_HZ = [50, 60, 100, 120];
@@ -43,17 +50,23 @@ const MAINS_HZ = [50, 60, 100, 120];
 const countOf = (bursts: readonly Burst[], test: (burst: Burst) => boolean): number => bursts.filter(test).length;
 const hasFaintPrefix = (burst: Burst): boolean => hasPrefix(burst, 'faint');
 
+const isVideoFrame = (burst: Burst): boolean =>
+  hasPrefix(burst, 'clear') && !burst.isSteady && secondsOf(burst) > 0.4e-3 && bandwidthOf(burst) > WIDEST_HOPPER_HZ;
+
 /** At least two, and a third of those that were examined. */
 function mostlyShow(bursts: readonly Burst[], hasMark: (burst: Burst) => boolean): boolean {
   return countOf(bursts, hasMark) >= Math.max(2, countOf(bursts, ({ modulation }) => modulation !== undefined) / 3);
 }
 
-/** A few do not count, since a hopper's alias can fall outside its band. */
-function areCellular(bursts: readonly Burst[]): boolean {
-  const isCellular = (burst: Burst): boolean =>
-    CELLULAR_BANDS_HZ.some(([lowHz, highHz]) => frequencyOf(burst) > lowHz && frequencyOf(burst) < highHz);
-  return 4 * countOf(bursts, isCellular) > bursts.length;
+function countIn(bursts: readonly Burst[], bandsHz: readonly (readonly [number, number])[]): number {
+  return countOf(bursts, (burst) =>
+    bandsHz.some(([low, high]) => frequencyOf(burst) > low && frequencyOf(burst) < high),
+  );
 }
+
+/** A few do not count, since a hopper's alias can fall outside its band. */
+const areCellular = (bursts: readonly Burst[]): boolean => 4 * countIn(bursts, CELLULAR_BANDS_HZ) > bursts.length;
+const cannotBeLte = (bursts: readonly Burst[]): boolean => countIn(bursts, NO_LTE_BANDS_HZ) === bursts.length;
 
 const isSubGigahertz = ({ centreHz }: Burst): boolean => centreHz !== undefined && centreHz > 400e6 && centreHz < 1e9;
 
@@ -62,7 +75,7 @@ function isFastBeat(beat: Beat | undefined): beat is Beat {
 }
 
 function keepsMains({ periodSeconds }: Beat): boolean {
-  return MAINS_HZ.some((mainsHz) => Math.abs(mainsHz * periodSeconds - 1) < 0.02);
+  return MAINS_HZ.some((mainsHz) => Math.abs(mainsHz * periodSeconds - 1) < 0.01);
 }
 
 /** For the beat, from the changes of channel alone. */
@@ -76,20 +89,26 @@ function keepsSlots(measures: GroupMeasures): boolean {
   return hopEvidenceOf(measures) < evidenceForSlots(measures.hopGaps) + LEAD_OVER_SLOTS;
 }
 
-/** Packets of one size, on a fast clock, spread over more channels than a fixed link and its mirror image fill. */
-const hopsOnBeat: Signature = (bursts, { beat, busiestShares, burstSeconds }) =>
-  bursts.length >= 8 && burstSeconds > SHORTEST_CONTROL_SECONDS && busiestShares[1] < 0.8 && isFastBeat(beat);
+/**
+ * Packets of one size, over more channels than a fixed link and its mirror image fill, that change channel on a fast clock.
+ * The beat of all the packets proves nothing: one emitter can supply it, while scraps of others supply the channels.
+ */
+const hopsOnBeat: Signature = (_, measures) =>
+  measures.burstSeconds > SHORTEST_CONTROL_SECONDS &&
+  measures.busiestShares[1] < 0.8 &&
+  isFastBeat(measures.beat) &&
+  hopEvidenceOf(measures) > CLEAR_BEAT;
 
 /** A link needs time to retune in each beat. */
 const fitsItsBeat: Signature = (_, { beat, burstSeconds }) => burstSeconds < 0.88 * beat!.periodSeconds;
 
 /** Packets that fill more of their beat than an oven does. A narrow receiver may hear a hopper on one channel only. */
 const comesInTrains: Signature = (_, { beat, burstSeconds }) =>
-  beat!.evidence > 2 * CLEAR_BEAT && burstSeconds > 0.6 * beat!.periodSeconds;
+  beat!.evidence > 2 * CLEAR_BEAT && burstSeconds > 0.6 * beat!.periodSeconds && burstSeconds < beat!.periodSeconds;
 
 /** A receiver on a band under 1 GHz takes in only a few channels, so there many hops will do. */
 const hopsWidely: Signature = (bursts, measures) =>
-  (measures.channelCount >= 8 && measures.busiestShares[1] < 0.5) ||
+  (measures.channelCount >= MANY_CHANNELS && measures.busiestShares[1] < 0.5) ||
   (bursts.every(isSubGigahertz) && measures.busiestShares[1] < 0.8 && hopEvidenceOf(measures) > PLAIN_BEAT);
 
 /** Many packets that stand clear of everything else, on many channels, on a beat that is not LTE's or the mains'. */
@@ -116,12 +135,15 @@ const isWithin =
   (_, { bandwidthHz }): boolean =>
     bandwidthHz > lowestHz && bandwidthHz < highestHz;
 
-/** An oven sweeps and wanders on the beat of the mains, but over a few channels and for half of the time at most. */
+/**
+ * An oven sends on the beat of the mains, for half of the time at most. It sweeps and wanders, and a receiver that it
+ * overloads adds copies of it, so it can seem to use any number of channels. Only packets of chirps on many are surely no oven.
+ */
 const mayBeOven: Signature = (bursts, { beat, burstSeconds, channelCount }) =>
   beat !== undefined &&
   keepsMains(beat) &&
   burstSeconds < 0.58 * beat.periodSeconds &&
-  channelCount < 8 &&
+  !(channelCount >= MANY_CHANNELS && mostlyShow(bursts, hasManyChirps)) &&
   !bursts.some(isSubGigahertz);
 
 const PROOFS = {
@@ -131,16 +153,14 @@ const PROOFS = {
     (countOf(bursts, (burst) => hasPilotEnds(burst, 'clear')) >= 2 ||
       countOf(bursts, (burst) => hasPilotEnds(burst, 'faint')) >= 4),
   'fpv-video': (bursts) =>
-    bursts.some((burst) => hasLines(burst, 'clear')) || countOf(bursts, (burst) => hasLines(burst, 'faint')) >= 3,
+    bursts.some((burst) => hasVideoLines(burst, 'clear')) ||
+    countOf(bursts, (burst) => hasVideoLines(burst, 'faint')) >= 3,
 } as const satisfies Partial<Record<RadioKind, Signature>>;
 
 const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
   droneid: (bursts) => bursts.some(hasPilotPair),
   // LTE is all around the bands at 868 and 915 MHz, and partly in them.
-  'ofdm-video': (bursts) =>
-    !areCellular(bursts) &&
-    !bursts.some(isSubGigahertz) &&
-    countOf(bursts, (burst) => hasPrefix(burst, 'clear') && !burst.isSteady && secondsOf(burst) > 0.4e-3) >= 3,
+  'ofdm-video': (bursts) => !areCellular(bursts) && !bursts.some(isSubGigahertz) && countOf(bursts, isVideoFrame) >= 3,
   'ofdm-control': (bursts, measures) =>
     !areCellular(bursts) && hopsOnBeat(bursts, measures) && mostlyShow(bursts, hasFaintPrefix),
   'fsk-control': (bursts, measures) =>
@@ -156,7 +176,7 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
     measures.bandwidthHz > 0.3e6 &&
     isFastBeat(measures.beat) &&
     ((measures.busiestShares[0] < 0.7 && hopEvidenceOf(measures) > FAINT_BEAT) || comesInTrains(bursts, measures)) &&
-    mostlyShow(bursts, hasChirps),
+    mostlyShow(bursts, hasManyChirps),
   'fpv-video': PROOFS['fpv-video'],
   wifi: (bursts) => bursts.some(hasWifiSymbols),
   bluetooth: isWithin(0.5e6, 3e6),
@@ -171,7 +191,7 @@ const SIGNATURES: Readonly<Record<RadioKind, Signature>> = {
 
 /** Kinds that the measures speak against, whatever the sizes suggest. */
 function ruledOut(bursts: readonly Burst[], measures: GroupMeasures): RadioKind[] {
-  const isUnlicensed = bursts.every((burst) => frequencyOf(burst) > NO_LTE_HZ[0] && frequencyOf(burst) < NO_LTE_HZ[1]);
+  const isUnlicensed = cannotBeLte(bursts);
   if (!isFastBeat(measures.beat) || measures.busiestShares[0] >= 0.7) return isUnlicensed ? ['lte'] : [];
   const lacksPrefix =
     countOf(bursts, ({ modulation }) => modulation !== undefined) >= 3 && !bursts.some(hasFaintPrefix);
@@ -205,12 +225,16 @@ export function verdictOn(
     ),
   );
   const shares = given.map((share, at) => (excluded.includes(RADIO_KINDS[at]!) ? 0 : Math.min(1, share / rest)));
-  // At low SNR the network can tell a control link better than which one it is. The marks then say which.
+  // At low SNR the network can tell a control link, or a wide one, better than which one it is. The marks then say which.
   const controlShare = mayBeOven(bursts, measures) ? 0 : shareOf(shares, CONTROL_LINKS);
   const isPlain = controlShare > LEAST_SHARE.plainHopper && hopsPlainly(bursts, measures);
   const controlScore = isPlain ? Math.max(LEAST_SHARE.drone, controlShare) : controlShare;
-  const [kinds, score] =
-    controlScore > 0.5 ? [CONTROL_LINKS, controlScore] : [[likeliestKind(shares)], Math.max(...shares)];
+  const families = [
+    { kinds: CONTROL_LINKS, score: controlScore },
+    { kinds: WIDE_LINKS, score: shareOf(shares, WIDE_LINKS) },
+  ];
+  const likeliest = { kinds: [likeliestKind(shares)], score: Math.max(...shares) };
+  const { kinds, score } = families.find((family) => family.score > 0.5) ?? likeliest;
   if (controlShare === 0 && isDroneLink(kinds[0]!) && holdsPackets(group))
     return { kind: 'unknown', score: shares.at(-1)!, droneShare: 0 };
   const isDrone = isDroneLink(kinds[0]!);

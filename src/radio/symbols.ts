@@ -23,6 +23,15 @@ export interface Symbols {
   readonly pilotPair: number;
   readonly betweenPilots: number;
   readonly pilotEnds: number;
+  /** A swept carrier could have made that pair. */
+  readonly isPairSwept: boolean;
+}
+
+interface Pilot {
+  readonly strength: number;
+  /** As a single sweep would be. */
+  readonly isSlow: boolean;
+  readonly repeats: boolean;
 }
 
 export const SYMBOL_SECONDS = { wifi: 3.2e-6, wifiLong: 12.8e-6, spreading: 1e-6, prefix: 1 / 15e3 };
@@ -33,12 +42,19 @@ const PREFIX_TICKS = 9;
 const SYMBOL_TICKS = BODY_TICKS + PREFIX_TICKS;
 /** Under this, there is no symbol timing to look for pilots with. */
 const FAINTEST_PREFIX = 6;
+/**
+ * A sweep's phase is quadratic too. But to stand out it must cross 20 carriers or more in a symbol, which makes its tone
+ * slower than this, in turns per carrier. Only the first of DroneID's pilots is that slow.
+ */
+const FASTEST_SWEPT_TONE = 1 / 20;
+/** Noise passes this in about one symbol of 500. */
+const CHANCE_RIPPLE = 12;
 const NO_ECHO: Echo = { strength: 0, share: 0 };
 
 /** `samples` are at `perTick` times `TICK_HZ`, of which the burst fills `bandwidthHz` about 0 Hz. */
-export function symbolsOf(samples: Float32Array, perTick: number, bandwidthHz: number): Symbols {
+export function symbolsOf(samples: Float32Array, perTick: number, bandwidthHz: number, hiddenShare: number): Symbols {
   const rateHz = perTick * TICK_HZ;
-  quietenOutliers(samples, Math.max(32, 16 * perTick), 2);
+  quietenOutliers(samples, Math.max(32, 16 * perTick), 2, hiddenShare);
   const power = energyOf(samples) / (samples.length / 2);
   const echoOf = (magnitude: number, count: number): Echo => {
     const share = magnitude / (count * power) || 0;
@@ -53,10 +69,12 @@ export function symbolsOf(samples: Float32Array, perTick: number, bandwidthHz: n
   };
   const { magnitude, count, tick, turns } = foldPrefixes(lagProducts(samples, BODY_TICKS * perTick, perTick));
   const prefix = count === 0 ? NO_ECHO : echoOf(magnitude, count * perTick);
-  const pilots = prefix.strength < FAINTEST_PREFIX ? [] : pilotStrengths(samples, perTick, bandwidthHz, tick, turns);
+  const found = prefix.strength < FAINTEST_PREFIX ? [] : pilotsIn(samples, perTick, bandwidthHz, tick, turns);
+  const pilots = found.map(({ strength }) => strength);
   const pairsAt = (apart: number): Float32Array =>
     Float32Array.from(pilots.slice(apart), (strength, symbol) => Math.min(strength, pilots[symbol]!));
   const pair = placeOfLargest(pairsAt(2));
+  const paired = found.filter((_, symbol) => symbol === pair || symbol === pair + 2);
   return {
     wifi: echoAt(SYMBOL_SECONDS.wifi),
     wifiLong: echoAt(SYMBOL_SECONDS.wifiLong),
@@ -67,6 +85,7 @@ export function symbolsOf(samples: Float32Array, perTick: number, bandwidthHz: n
     pilotPair: pairsAt(2)[pair] ?? 0,
     betweenPilots: pilots[pair + 1] ?? 0,
     pilotEnds: Math.max(0, ...pairsAt(6)),
+    isPairSwept: paired.every(({ isSlow }) => isSlow) || paired.some(({ repeats }) => repeats),
   };
 }
 
@@ -107,13 +126,7 @@ function foldPrefixes(products: Float32Array): { magnitude: number; count: numbe
  * A Zadoff-Chu sequence's phase is quadratic across the carriers, so each carrier times its neighbour's conjugate is a
  * pure tone. That holds for any root, in a mirrored spectrum, through echoes, and for a part of the band.
  */
-function pilotStrengths(
-  samples: Float32Array,
-  perTick: number,
-  bandwidthHz: number,
-  tick: number,
-  turns: number,
-): number[] {
+function pilotsIn(samples: Float32Array, perTick: number, bandwidthHz: number, tick: number, turns: number): Pilot[] {
   const length = BODY_TICKS * perTick;
   const half = Math.min(length / 2, Math.round(bandwidthHz / 15e3 / 2));
   const [stepReal, stepImaginary] = [
@@ -121,7 +134,7 @@ function pilotStrengths(
     -Math.sin((2 * Math.PI * turns) / length),
   ];
   const [symbol, carriers] = [new Float32Array(2 * length), new Float32Array(4 * half)];
-  const strengths: number[] = [];
+  const pilots: Pilot[] = [];
   const firstTick = (tick + PREFIX_TICKS / 2) % SYMBOL_TICKS;
   for (
     let start = Math.floor(firstTick * perTick);
@@ -146,7 +159,22 @@ function pilotStrengths(
     const tones = powerSpectrum(products, 1.5);
     const bin = placeOfLargest(tones);
     // A signal that merely repeats itself, as Wi-Fi does, gives the same tone with both signs.
-    strengths.push(Math.max(0, tones[bin]! - 2 * tones.at(-bin)!) / energyOf(products) || 0);
+    const strength = Math.max(0, tones[bin]! - 2 * tones.at(-bin)!) / energyOf(products) || 0;
+    const isSlow = Math.min(bin, tones.length - bin) < FASTEST_SWEPT_TONE * tones.length;
+    const repeats = strength > CHANCE_RIPPLE && rippleOf(carriers) > Math.max(CHANCE_RIPPLE, strength / 3);
+    pilots.push({ strength, isSlow, repeats });
   }
-  return strengths;
+  return pilots;
+}
+
+/**
+ * Sweeps that repeat within a symbol give faster tones, but also a comb across the carriers' power, where a pilot's is
+ * level. Echoes make slower ripples, which do not count.
+ */
+function rippleOf(carriers: Float32Array): number {
+  const powers = lagProducts(carriers, 0, 1);
+  removeMean(powers);
+  const tones = powerSpectrum(powers, 1.5);
+  const bin = placeOfLargest(tones, Math.ceil(FASTEST_SWEPT_TONE * tones.length), tones.length >> 1);
+  return tones[bin]! / energyOf(powers) || 0;
 }
