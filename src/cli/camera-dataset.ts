@@ -1,7 +1,9 @@
 import { readCameraModel } from '../camera/model.js';
 import type { CameraSensor } from '../core/evidence.js';
 import { type DatasetOptions, type LabelledRecording, loadDataset } from '../lab/datasets/index.js';
+import { chooseForTraining, withoutListed } from '../lab/datasets/training-part.js';
 import { openVideo } from '../sources/video.js';
+import type { TrainFlags } from './train.js';
 
 const RECORDINGS_SAMPLED = 5;
 
@@ -24,4 +26,23 @@ export async function loadCameraDataset(
   if (lead <= 0) return { recordings, sensor: 'thermal' };
   console.error('Assumed visible, from the pictures; --sensor sets it.');
   return { recordings, sensor: 'visible' };
+}
+
+export async function loadTrainingPictures(
+  datasets: readonly string[],
+  flags: TrainFlags,
+  model: string | undefined,
+): Promise<{ recordings: LabelledRecording[]; sensor: CameraSensor }> {
+  let { sensor } = flags;
+  let recordings: LabelledRecording[] = [];
+  for (const dataset of datasets) {
+    const loaded = await loadCameraDataset(dataset, { ...flags, sensor }, model);
+    sensor = loaded.sensor;
+    // A further dataset need not name its scenes.
+    const leaveOutScene =
+      dataset === datasets[0] || loaded.recordings.some(({ scene }) => scene) ? flags.leaveOutScene : undefined;
+    recordings = recordings.concat(chooseForTraining(loaded.recordings, dataset, { ...flags, leaveOutScene }));
+  }
+  if (flags.leaveOut !== undefined) recordings = withoutListed(recordings, flags.leaveOut);
+  return { recordings, sensor: sensor! };
 }

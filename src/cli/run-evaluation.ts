@@ -18,6 +18,7 @@ import { describeSoundScores } from '../lab/evaluation/sound-scores.js';
 import { readModel } from '../nn/model.js';
 import { loadCameraDataset } from './camera-dataset.js';
 import type { EvaluateFlags } from './evaluate.js';
+import { sayLeftOut } from './evaluation-text.js';
 import { interruptibly } from './interruption.js';
 import { ProgressLine, printText } from './progress-line.js';
 import { meansSimulatedRadio } from './simulated-radio.js';
@@ -102,7 +103,8 @@ async function onPictures(dataset: string, flags: EvaluateFlags): Promise<void> 
     sayLeftOut(leftOut, recordings.length, json);
     for (const result of splits) {
       const { split, recordings: scored, scores } = result;
-      const heading = `== ${splitTitle(split)} (recordings: ${scored.length}, labelled frames: ${scores.labelledFrames}) ==`;
+      const frames = kind === 'classifier' ? '' : `, labelled frames: ${scores.labelledFrames}`;
+      const heading = `== ${splitTitle(split)} (recordings: ${scored.length}${frames}) ==`;
       if (json) console.log(figuresJson(result, leftOut));
       else printText(`\n${heading}\n\n${describeScores(scores)}`);
       if (!heard) continue;
@@ -123,10 +125,4 @@ async function onPictures(dataset: string, flags: EvaluateFlags): Promise<void> 
 function withProgress<T>(work: (onProgress: EvaluateOptions['onProgress']) => Promise<T>): Promise<T> {
   const line = new ProgressLine();
   return work((done, total) => line.show(`${done} of ${total} recordings done`)).finally(() => line.clear());
-}
-
-function sayLeftOut(leftOut: readonly string[], total: number, json: boolean | undefined): void {
-  (json ? console.error : console.log)(
-    `Left out ${leftOut.length} of ${total} recordings because the model was trained on them.`,
-  );
 }

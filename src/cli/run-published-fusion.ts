@@ -1,12 +1,13 @@
 import { InputError } from '../core/errors.js';
-import { type LabelledRecording, loadDataset } from '../lab/datasets/index.js';
-import { chooseForTraining, withoutListed } from '../lab/datasets/training-part.js';
+import { loadDataset } from '../lab/datasets/index.js';
 import { jsonWithNulls } from '../lab/evaluation/result-files.js';
 import * as fusion from '../lab/fusion/published/index.js';
 import { describeGroups } from '../lab/fusion/published/scores.js';
 import type { TrainingOptions } from '../lab/training.js';
 import { readModel } from '../nn/model.js';
+import { loadTrainingPictures } from './camera-dataset.js';
 import type { EvaluateFlags } from './evaluate.js';
+import { refuseCameraOptions, sayLeftOut } from './evaluation-text.js';
 import type { TrainFlags } from './train.js';
 import { watched } from './watching.js';
 
@@ -24,12 +25,7 @@ export async function publishedFusionTrainer(
   }
   if (flags.fineTune || flags.device === 'gpu')
     throw new InputError('the published fusion takes neither --fine-tune nor --device gpu');
-  let recordings: LabelledRecording[] = [];
-  for (const dataset of datasets) {
-    const loaded = await loadDataset(dataset, { ...flags, sensor: 'visible' });
-    recordings = recordings.concat(chooseForTraining(loaded, dataset, flags));
-  }
-  if (flags.leaveOut !== undefined) recordings = withoutListed(recordings, flags.leaveOut);
+  const { recordings } = await loadTrainingPictures(datasets, { ...flags, sensor: 'visible' }, undefined);
   const recipe = { picture, eemd, compression, pixels, frozenStages, repeats };
   console.log(`Training on pairs constructed from ${recordings.length} recordings and simulated radio.`);
   return async (run) => {
@@ -44,8 +40,7 @@ export async function publishedFusionTrainer(
 
 export async function evaluatePublishedFusion(dataset: string, source: string, flags: EvaluateFlags): Promise<void> {
   const { json, jobs: threads, cache: cacheFolder } = flags;
-  if (flags.out !== undefined || flags.pairWith !== undefined)
-    throw new InputError('--out and --pair-with are for cameras; for the published fusion, save what --json prints');
+  refuseCameraOptions(flags, 'the published fusion');
   if ((flags.recipe ?? 'published') !== 'published') throw new InputError(`${source}: its recipe is "published"`);
   const recordings = await loadDataset(dataset, { ...flags, sensor: 'visible' });
   const model = await readModel(source);
@@ -53,9 +48,7 @@ export async function evaluatePublishedFusion(dataset: string, source: string, f
     fusion.evaluatePublishedFusion(recordings, model, { ...watching, source, threads, cacheFolder }),
   );
   const { photos, leftOut, groups, multiplyAdds } = evaluation;
-  (json ? console.error : console.log)(
-    `Left out ${leftOut.length} of ${recordings.length} recordings because the model was trained on them.`,
-  );
+  sayLeftOut(leftOut, recordings.length, json);
   if (json) return console.log(jsonWithNulls({ type: 'published-fusion', ...evaluation }));
   const [fusing, encoding] = [multiplyAdds.crossAttention, multiplyAdds.encoders].map((count) =>
     (count / 1e9).toPrecision(2),

@@ -5,6 +5,7 @@ import * as radio from '../lab/radio/published/index.js';
 import { describeTask } from '../lab/radio/published/scores.js';
 import { readModel } from '../nn/model.js';
 import type { EvaluateFlags } from './evaluate.js';
+import { refuseCameraOptions, sayLeftOut } from './evaluation-text.js';
 import { printable } from './progress-line.js';
 import type { TrainFlags } from './train.js';
 import { watched } from './watching.js';
@@ -16,7 +17,8 @@ export function publishedRadioTrainer(
 ): (run: radio.PublishedRadioOptions) => Promise<Uint8Array> {
   if (flags.recipe !== 'published') throw new InputError('a radio dataset is trained on with --recipe published');
   if (flags.fineTune) throw new InputError('the published radio recipe starts from --backbone, not --fine-tune');
-  if (flags.leaveOut) throw new InputError('--leave-out is for cameras; the published radio recipe goes by --split');
+  if (flags.leaveOut)
+    throw new InputError('--leave-out is for cameras and sound; the published radio recipe goes by --split');
   const recordings = datasets.flatMap((dataset) => chooseForTraining(radio.loadRadio(dataset, flags), dataset, flags));
   const { tasks, picture, eemd, compression, pixels, pictures, csvReading, cache } = flags;
   const recipe = { tasks, picture, eemd, compression, pixels, pictures, csvReading };
@@ -30,17 +32,13 @@ export async function evaluatePublishedRadio(dataset: string, flags: EvaluateFla
   if (source === undefined) {
     throw new InputError(`${dataset}: name a --model from "lapwing train rf ${dataset} --recipe published"`);
   }
-  if (flags.out !== undefined || flags.pairWith !== undefined) {
-    throw new InputError('--out and --pair-with are for cameras; for radio, save what --json prints');
-  }
+  refuseCameraOptions(flags, 'radio');
   if ((flags.recipe ?? 'published') !== 'published') throw new InputError(`${source}: its recipe is "published"`);
   const [recordings, model] = [radio.loadRadio(dataset, flags), await readModel(source)];
   const { tasks, leftOut } = await watched((watching) =>
     radio.evaluatePublishedRadio(recordings, model, { ...watching, source, jobs, cacheFolder }),
   );
-  (json ? console.error : console.log)(
-    `Left out ${leftOut.length} of ${recordings.length} recordings because the model was trained on them.`,
-  );
+  sayLeftOut(leftOut, recordings.length, json);
   for (const scores of tasks) {
     console.log(
       json ? jsonWithNulls({ type: 'evaluation', sensor: 'rf', leftOut, ...scores }) : `\n${describeTask(scores)}`,

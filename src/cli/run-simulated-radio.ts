@@ -8,6 +8,7 @@ import type { TrainingOptions } from '../lab/training.js';
 import { counted, sampleRate } from '../outputs/report/wording.js';
 import { SHIPPED_RADIO_MODEL } from '../radio/model.js';
 import type { EvaluateFlags } from './evaluate.js';
+import { refuseCameraOptions } from './evaluation-text.js';
 import type { TrainFlags } from './train.js';
 import { watched } from './watching.js';
 
@@ -23,9 +24,7 @@ export function simulatedRadioTrainer(flags: TrainFlags): (run: TrainingOptions)
 
 export async function evaluateOnSimulatedRadio(flags: EvaluateFlags): Promise<void> {
   const { model, seed, snr: snrsDb, trials, droneFreeSeconds, json } = flags;
-  if (flags.out !== undefined || flags.pairWith !== undefined) {
-    throw new InputError('--out and --pair-with are for cameras; for radio, save what --json prints');
-  }
+  refuseCameraOptions(flags, 'radio');
   if ((flags.recipe ?? 'default') !== 'default') throw new InputError('"evaluate rf" measures the default recipe only');
   const result = await watched((watching) =>
     evaluateRadio({ ...watching, model, seed, snrsDb, trials, droneFreeSeconds }),

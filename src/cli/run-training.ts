@@ -3,20 +3,36 @@ import { mkdir, rm, rmdir } from 'node:fs/promises';
 import { writeFile } from 'atomically';
 import { shippedCameraModel } from '../camera/model.js';
 import { InputError } from '../core/errors.js';
-import { CAMERA_SENSORS, type CameraSensor } from '../core/evidence.js';
+import { CAMERA_SENSORS } from '../core/evidence.js';
 import { trainCamera } from '../lab/camera/train-camera.js';
-import { holdsSounds, type LabelledRecording, loadSounds } from '../lab/datasets/index.js';
+import { holdsSounds, loadSounds } from '../lab/datasets/index.js';
 import { holdsRadio } from '../lab/datasets/radio.js';
 import { chooseForTraining, withoutListed } from '../lab/datasets/training-part.js';
 import type { TrainingProgress } from '../lab/training.js';
 import { explainWriteFailure } from '../outputs/write-failure.js';
-import { loadCameraDataset } from './camera-dataset.js';
+import { loadTrainingPictures } from './camera-dataset.js';
 import { interruptibly } from './interruption.js';
 import { ProgressLine, printable } from './progress-line.js';
 import { meansSimulatedRadio } from './simulated-radio.js';
 import type { TrainFlags } from './train.js';
 
+/** No default recipe reads these, and forgetting `--recipe` would cost hours. */
+const RECIPE_OPTIONS = {
+  backbone: '--backbone',
+  cutOuts: '--cut-outs',
+  pixels: '--pixels',
+  batchSize: '--batch-size',
+  frozenStages: '--frozen-stages',
+  device: '--device',
+} as const;
+
 export async function runTraining(given: readonly string[], flags: TrainFlags): Promise<void> {
+  if (existsSync(flags.out))
+    throw new InputError(`${flags.out}: already exists; remove it, or choose another name for --out`);
+  for (const [key, option] of Object.entries(RECIPE_OPTIONS)) {
+    if (key in flags && (flags.recipe ?? 'default') === 'default')
+      console.error(`lapwing: ${option}: not used, because it is for another --recipe than the default`);
+  }
   if (meansSimulatedRadio(given, flags)) {
     return trainToFile(flags.out, (await import('./run-simulated-radio.js')).simulatedRadioTrainer(flags));
   }
@@ -44,7 +60,12 @@ async function trainTheFusion(datasets: readonly string[], flags: TrainFlags): P
   const { trainFusion } = await import('../lab/fusion/train-fusion.js');
   const { out, fineTune, recipe = 'default', scenes, steps, seed, threads } = flags;
   if (recipe !== 'default') throw new InputError(`there is no fusion recipe "${recipe}"; choose default or published`);
-  const footage = await loadFootage(datasets, 'train');
+  if ((flags.leaveOut ?? flags.leaveOutScene ?? flags.scene) !== undefined || (flags.split ?? 'train') !== 'train') {
+    throw new InputError(
+      'the fusion trains on all of the split "train", and takes no --split, --scene, --leave-out or --leave-out-scene',
+    );
+  }
+  const footage = await loadFootage(datasets, 'train', flags.classes);
   const from = fineTune === true ? SHIPPED_FUSION_MODEL : fineTune;
   console.log(`Training on ${footage.clips.length} videos, ${footage.sounds.length} sounds and simulated radio.`);
   await trainToFile(out, (run) => trainFusion(footage, { ...run, from, scenes, steps, seed, threads }));
@@ -59,7 +80,8 @@ async function trainOnSound(datasets: readonly string[], flags: TrainFlags): Pro
   const { SHIPPED_SOUND_MODEL } = await import('../acoustic/model.js');
   const { trainSound } = await import('../lab/acoustic/train-sound.js');
   const { out, fineTune, recipe, steps, seed, threads } = flags;
-  const sounds = datasets.flatMap((dataset) => chooseForTraining(loadSounds(dataset, flags), dataset, flags));
+  const chosen = datasets.flatMap((dataset) => chooseForTraining(loadSounds(dataset, flags), dataset, flags));
+  const sounds = flags.leaveOut === undefined ? chosen : withoutListed(chosen, flags.leaveOut);
   const from = fineTune === true ? SHIPPED_SOUND_MODEL : fineTune;
   console.log(`Training on ${sounds.length} recordings of sound.`);
   await trainToFile(out, (run) => trainSound(sounds, { ...run, from, recipe, steps, seed, threads }));
@@ -69,6 +91,7 @@ async function trainOnPictures(datasets: readonly string[], flags: TrainFlags): 
   const { out, fineTune, steps, seed, threads, backgrounds } = flags;
   const { recordings, sensor } = await loadTrainingPictures(datasets, flags, fineTune === true ? undefined : fineTune);
   const from = fineTune === true ? shippedCameraModel(sensor) : fineTune;
+  console.log(`Training on ${recordings.length} recordings.`);
   await trainToFile(out, (run) => trainCamera(recordings, { ...run, sensor, from, steps, seed, threads, backgrounds }));
 }
 
@@ -82,29 +105,14 @@ async function trainInColour(datasets: readonly string[], flags: TrainFlags, nam
       `--recipe is for sound, for radio, or one of ${names.join(', ')} for a colour camera; one model serves all of a tracker's recipes`,
     );
   }
+  const { kind, design } = COLOUR_RECIPES[recipe];
+  if (flags.fineTune === true && design === 'published')
+    throw new InputError(`no ${recipe} model is shipped; name your own after --fine-tune, or leave that option out`);
   const { recordings } = await loadTrainingPictures(datasets, { ...flags, sensor: 'visible' }, undefined);
-  const from = flags.fineTune === true ? shippedColourModel(COLOUR_RECIPES[recipe].kind) : flags.fineTune;
-  await trainToFile(flags.out, (run) => trainColour(recordings, { ...flags, ...run, recipe, from }));
-}
-
-async function loadTrainingPictures(
-  datasets: readonly string[],
-  flags: TrainFlags,
-  model: string | undefined,
-): Promise<{ recordings: LabelledRecording[]; sensor: CameraSensor }> {
-  let { sensor } = flags;
-  let recordings: LabelledRecording[] = [];
-  for (const dataset of datasets) {
-    const loaded = await loadCameraDataset(dataset, { ...flags, sensor }, model);
-    sensor = loaded.sensor;
-    // A further dataset need not name its scenes.
-    const leaveOutScene =
-      dataset === datasets[0] || loaded.recordings.some(({ scene }) => scene) ? flags.leaveOutScene : undefined;
-    recordings = recordings.concat(chooseForTraining(loaded.recordings, dataset, { ...flags, leaveOutScene }));
-  }
-  if (flags.leaveOut !== undefined) recordings = await withoutListed(recordings, flags.leaveOut);
+  const from = flags.fineTune === true ? shippedColourModel(kind) : flags.fineTune;
   console.log(`Training on ${recordings.length} recordings.`);
-  return { recordings, sensor: sensor! };
+  const use = kind === 'classifier' ? `evaluate ${datasets[0]}` : 'detect';
+  await trainToFile(flags.out, (run) => trainColour(recordings, { ...flags, ...run, recipe, from }), use);
 }
 
 interface TrainingRun {
@@ -119,7 +127,6 @@ async function trainToFile(
   train: (run: TrainingRun) => Promise<Uint8Array>,
   use = 'detect',
 ): Promise<void> {
-  if (existsSync(out)) throw new InputError(`${out}: already exists; remove it, or choose another name for --out`);
   const cannotWrite = (error: unknown): never => {
     throw explainWriteFailure(error, out);
   };

@@ -55,7 +55,9 @@ it('trains the published fusion on photos and simulated radio, and evaluates it 
   const lapwing = (line) => spawnSync(process.execPath, [MAIN, ...line.split(' ')], { cwd, encoding: 'utf8' });
   const train = 'train fusion data --recipe published --out m.onnx';
   expect(lapwing(train).stderr).toContain('needs --classifier and --detector');
-  expect(lapwing(`${train} --classifier d.onnx --detector c.onnx`).stderr).toContain('d.onnx: this is a whole-frame');
+  expect(lapwing(`${train} --classifier d.onnx --detector c.onnx`).stderr).toContain(
+    'd.onnx: this is a model for whole-frame',
+  );
 
   const encoders = '--classifier c.onnx --detector d.onnx --backbone r.safetensors --frozen-stages 1';
   const trained = lapwing(`${train} ${encoders} --no-eemd --no-compression --pixels 32 --steps 2 --repeats 2`);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import { CAMERA_SENSORS } from '../../core/evidence.js';
 import { findRecordings, isSoundFile } from '../../sources/files.js';
 import { findCocoFiles, readCoco } from './coco.js';
 import { findHalmstad, readHalmstad } from './halmstad.js';
@@ -23,6 +24,8 @@ export { holdsSounds, type LabelledSound, loadSounds } from './sounds.js';
 export async function loadDataset(path: string, options: DatasetOptions = {}): Promise<LabelledRecording[]> {
   const recordings = await (options.droneFree ? readDroneFree : isFolder(path) ? readFolder : readFile)(path, options);
   if (recordings.length === 0) {
+    const other = CAMERA_SENSORS.find((sensor) => findHalmstad(path, sensor));
+    if (other) throw new InputError(`${path}: holds Halmstad's ${other} clips only; for those, add --sensor ${other}`);
     throw new InputError(
       `${path}: found no recordings with Halmstad (*_LABELS.mat), COCO, YOLO, VOC or MOTChallenge labels; to evaluate on pictures with no drone, add --drone-free`,
     );

@@ -2,17 +2,15 @@
 
 import { readCameraModel } from '../../camera/model.js';
 import { recipeNamed } from '../../camera/recipes.js';
-import { COLOUR_ROLES, readColourModel } from '../../camera/whole-frame/model.js';
 import { InputError } from '../../core/errors.js';
 import type { CameraSensor, Detection } from '../../core/evidence.js';
-import type { Recording } from '../../nn/model.js';
 import { detectAll, type Summary } from '../../pipeline/index.js';
 import { modelPathsOf } from '../../pipeline/models.js';
 import { openVideo } from '../../sources/video.js';
 import type { LabelledRecording } from '../datasets/recording.js';
 import { firstDroneFrame } from './incidents.js';
 import { type DetectionScores, type ScoredRecording, scoreDetections } from './score.js';
-import { separateUnseen } from './unseen.js';
+import { colourTraining, separateUnseen } from './unseen.js';
 
 /** Average precision needs the weak detections too. */
 export const LOWEST_SCORE = 0.01;
@@ -53,12 +51,11 @@ export async function evaluateCamera(
   options: EvaluateOptions = {},
 ): Promise<CameraEvaluation> {
   const model = await readCameraModel(options.model, options.sensor);
-  const trainedOn = [...model.metadata.trainedOn, ...(await colourTraining(model.sensor, options))];
+  const paths = await modelPathsOf({ modelPath: options.colourModels, sensor: model.sensor });
+  const usesColour = model.sensor === 'visible' && recipeNamed(options.recipe).useColourNetworks;
+  const trainedOn = [...model.metadata.trainedOn, ...(usesColour ? await colourTraining(paths) : [])];
   const { unseen, seen } = await separateUnseen(recordings, trainedOn, options.signal);
-  if (unseen.every(({ labels, droneFree }) => labels.size === 0 && !droneFree)) {
-    const others = unseen.length > 1 ? ', nor has any other recording to evaluate' : '';
-    throw new InputError(`${unseen[0]!.path}: has no labelled frame${others}, so there is nothing to score`);
-  }
+  requireLabelledFrame(unseen);
   const results = await detectIn(unseen, { ...options, sensor: model.sensor });
   const splits: SplitEvaluation[] = [];
   for (const split of [...new Set(unseen.map((recording) => recording.split))].sort()) {
@@ -71,12 +68,11 @@ export async function evaluateCamera(
   return { leftOut: seen.map(({ name }) => name), splits };
 }
 
-async function colourTraining(sensor: CameraSensor, { colourModels, recipe }: EvaluateOptions): Promise<Recording[]> {
-  const paths = await modelPathsOf({ modelPath: colourModels, sensor });
-  if (sensor !== 'visible' || !recipeNamed(recipe).useColourNetworks) return [];
-
-  const models = await Promise.all(COLOUR_ROLES.map((kind) => readColourModel(kind, paths[kind])));
-  return models.flatMap(({ metadata }) => metadata.trainedOn);
+export function requireLabelledFrame(recordings: readonly LabelledRecording[]): void {
+  if (recordings.every(({ labels, droneFree }) => labels.size === 0 && !droneFree)) {
+    const others = recordings.length > 1 ? ', nor has any other recording to evaluate' : '';
+    throw new InputError(`${recordings[0]!.path}: has no labelled frame${others}, so there is nothing to score`);
+  }
 }
 
 interface Result {

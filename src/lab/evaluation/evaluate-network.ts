@@ -7,7 +7,13 @@ import { CAMERA_CLASSES, type Detection } from '../../core/evidence.js';
 import { readModel } from '../../nn/model.js';
 import { clipOf, type LabelledFrame } from '../camera/labelled-frames.js';
 import type { LabelledRecording } from '../datasets/recording.js';
-import { type CameraEvaluation, type EvaluateOptions, LOWEST_SCORE, RESAMPLES } from './evaluate-camera.js';
+import {
+  type CameraEvaluation,
+  type EvaluateOptions,
+  LOWEST_SCORE,
+  RESAMPLES,
+  requireLabelledFrame,
+} from './evaluate-camera.js';
 import { type ScoredRecording, scoreDetections } from './score.js';
 import { separateUnseen } from './unseen.js';
 
@@ -28,6 +34,7 @@ export async function evaluateNetwork(
   const { kind } = (await readModel(path)).metadata;
   const model = await readColourModel(kind === 'classifier' ? kind : 'whole-frame', path);
   const { unseen, seen } = await separateUnseen(recordings, model.metadata.trainedOn, signal);
+  requireLabelledFrame(unseen);
   const network = await start(model);
   const stills: (ScoredRecording & Pick<LabelledRecording, 'split'>)[] = [];
   try {

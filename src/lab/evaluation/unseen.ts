@@ -1,6 +1,13 @@
+import { COLOUR_ROLES, type ColourPaths, readColourModel } from '../../camera/whole-frame/model.js';
 import { InputError } from '../../core/errors.js';
 import type { Recording } from '../../nn/model.js';
 import { fingerprint } from '../datasets/fingerprint.js';
+
+/** What the networks that help a colour camera's tracker were trained on. */
+export async function colourTraining(paths: ColourPaths): Promise<Recording[]> {
+  const models = await Promise.all(COLOUR_ROLES.map((kind) => readColourModel(kind, paths[kind])));
+  return models.flatMap(({ metadata }) => metadata.trainedOn);
+}
 
 /** Sets aside what a model was trained on, under whatever name it goes now. */
 export async function separateUnseen<T extends { readonly path: string }>(

@@ -1,8 +1,8 @@
 // Scores whole scenes, from the sensors' input to incidents: constructed ones, or a user's own.
 import { CAMERA_SENSORS } from '../../core/evidence.js';
-import { Models } from '../../pipeline/models.js';
+import { Models, modelPathsOf } from '../../pipeline/models.js';
 import type { DetectorSettings } from '../../pipeline/types.js';
-import { separateUnseen } from '../evaluation/unseen.js';
+import { colourTraining, separateUnseen } from '../evaluation/unseen.js';
 import { report } from '../training.js';
 import type { Footage } from './footage.js';
 import { readManifest } from './manifest.js';
@@ -26,7 +26,10 @@ export function evaluateScenarios(
 ): Promise<SceneScores> {
   return scored(options, async (models) => {
     const all = [...CAMERA_SENSORS.map((sensor) => models.camera(sensor)), models.sound(), models.fusion()];
-    const trainedOn = (await Promise.all(all)).flatMap(({ metadata }) => metadata.trainedOn);
+    const trainedOn = [
+      ...(await Promise.all(all)).flatMap(({ metadata }) => metadata.trainedOn),
+      ...(await colourTraining(await modelPathsOf(options))),
+    ];
     const unseen = {
       clips: (await separateUnseen(footage.clips, trainedOn, options.signal)).unseen,
       sounds: (await separateUnseen(footage.sounds, trainedOn, options.signal)).unseen,

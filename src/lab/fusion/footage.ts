@@ -2,7 +2,14 @@
 import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES, CAMERA_SENSORS, type CameraClass, type CameraSensor } from '../../core/evidence.js';
 import { findHalmstad } from '../datasets/halmstad.js';
-import { holdsSounds, type LabelledRecording, type LabelledSound, loadDataset, loadSounds } from '../datasets/index.js';
+import {
+  type ClassNames,
+  holdsSounds,
+  type LabelledRecording,
+  type LabelledSound,
+  loadDataset,
+  loadSounds,
+} from '../datasets/index.js';
 
 export interface Clip extends LabelledRecording {
   readonly sensor: CameraSensor;
@@ -16,23 +23,27 @@ export interface Footage {
 }
 
 /** Each path is sound by class, or video of both cameras in Halmstad's layout. */
-export async function loadFootage(paths: readonly string[], part: 'train' | 'test'): Promise<Footage> {
+export async function loadFootage(
+  paths: readonly string[],
+  part: 'train' | 'test',
+  classes?: ClassNames,
+): Promise<Footage> {
   const isWanted = ({ split }: { split?: string | undefined }): boolean =>
     split?.toLowerCase().startsWith(part) ?? true;
   const clips: Clip[] = [];
   const sounds: LabelledSound[] = [];
   for (const path of paths) {
     if (holdsSounds(path)) {
-      sounds.push(...loadSounds(path).filter(isWanted));
+      sounds.push(...loadSounds(path, { classes }).filter(isWanted));
       continue;
     }
-    if (new Set(CAMERA_SENSORS.map((sensor) => findHalmstad(path, sensor))).size < 2) {
+    if (new Set(CAMERA_SENSORS.flatMap((sensor) => findHalmstad(path, sensor) ?? [])).size < 2) {
       throw new InputError(
-        `${path}: holds neither sound by class nor Halmstad's folders for thermal and visible video`,
+        `${path}: holds neither sound by class nor Halmstad's folders for both thermal and visible video`,
       );
     }
     for (const sensor of CAMERA_SENSORS) {
-      for (const recording of (await loadDataset(path, { sensor })).filter(isWanted)) {
+      for (const recording of (await loadDataset(path, { sensor, classes })).filter(isWanted)) {
         const shown = new Set([...recording.labels.values()].flat().map((label) => label.class));
         const name = CAMERA_CLASSES.find((each) => shown.has(each));
         if (name) clips.push({ ...recording, sensor, class: name });

@@ -109,7 +109,7 @@ class Dealer {
   ) {}
 
   clip(sensor: CameraSensor, sight: Sight, isDark = false): Script {
-    return this.deal(`${sensor} video of a ${sight}${isDark ? ', dark' : ''}`, () =>
+    return this.deal(`${sensor} video of ${sight === 'airplane' ? 'an' : 'a'} ${sight}${isDark ? ', dark' : ''}`, () =>
       this.footage.clips
         .filter((clip) => clip.sensor === sensor && sight.includes(clip.class))
         .map((clip) => this.scripts.clip(clip, isDark ? NIGHT : undefined)),

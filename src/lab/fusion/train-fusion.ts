@@ -1,8 +1,8 @@
 // The default fusion recipe: cross-attention over the shipped detectors' cues, on constructed timelines.
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { SENSORS } from '../../core/evidence.js';
-
 import { Random } from '../../core/random.js';
 import { checkFusionModel, FUSION_MODEL_KIND, openFusionModel } from '../../fusion/model.js';
 import { fusionNetwork } from '../../fusion/network.js';
@@ -59,8 +59,11 @@ export async function trainFusion(footage: Footage, options: FusionTrainingOptio
   const base = from === undefined ? undefined : await readModel(from);
   if (base) checkFusionModel(base, from!);
   const trainedOn = await fingerprints([...footage.clips, ...footage.sounds]);
-  const takes = await trainingTakes(footage, { ...options, seed, scenes });
-  return trainOnTakes(takes, trainedOn, options, base?.weights());
+  // Takes are kept by name, which does not say what a mixture of sound was made from.
+  const data = createHash('sha256').update(JSON.stringify(trainedOn)).digest('hex').slice(0, 12);
+  const checkpointFolder = options.checkpointFolder && join(options.checkpointFolder, `takes-${data}`);
+  const takes = await trainingTakes(footage, { ...options, checkpointFolder, seed, scenes });
+  return trainOnTakes(takes, [...(base?.metadata.trainedOn ?? []), ...trainedOn], options, base?.weights());
 }
 
 function partTakes(takes: readonly Take[]): Record<'trained' | 'heldOut', Take[]> {

@@ -1,5 +1,6 @@
 import type { Random } from '../../../core/random.js';
 import type { Encoder } from '../../../fusion/published/network.js';
+import { joinRows } from '../../../radio/model.js';
 import type { Subject } from './subjects.js';
 
 export interface Pair {
@@ -17,14 +18,9 @@ export function drawPair(ofOneClass: readonly Subject[], random: Random): Pair {
 }
 
 export function feedsOf(pairs: readonly Pair[]): Record<Encoder, Float32Array> {
-  const joined = (parts: readonly Float32Array[]): Float32Array => {
-    const all = new Float32Array(parts.length * parts[0]!.length);
-    for (const [place, part] of parts.entries()) all.set(part, place * part.length);
-    return all;
-  };
   return {
-    radio: joined(pairs.map(({ scene }) => scene.radio)),
-    classifier: joined(pairs.map(({ view }) => view.classifier)),
-    detector: joined(pairs.map(({ view }) => view.detector)),
+    radio: joinRows(pairs.map(({ scene }) => scene.radio)),
+    classifier: joinRows(pairs.map(({ view }) => view.classifier)),
+    detector: joinRows(pairs.map(({ view }) => view.detector)),
   };
 }
