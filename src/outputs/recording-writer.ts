@@ -2,10 +2,12 @@ import { createWriteStream, mkdirSync, rmSync } from 'node:fs';
 import { rename, writeFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { InputError } from '../core/errors.js';
 import type { CameraSensor, Finding, Health, Incident, Sensor } from '../core/evidence.js';
 import { isCamera } from '../core/evidence.js';
 import { isDroneLink } from '../core/radio.js';
 import type { SoundChunk } from '../core/sound.js';
+import { isPipe } from '../sources/pipe.js';
 import type { VideoOptions } from '../sources/video.js';
 import { annotateRecording } from './annotation/annotate-recording.js';
 import { DetectionSpool } from './detection-spool.js';
@@ -36,6 +38,8 @@ export class RecordingWriter {
     private readonly videoOptions: VideoOptions = {},
     private readonly sceneSensors: readonly Sensor[] = [sensor],
   ) {
+    if (isCamera(sensor) && isPipe(plan.source))
+      throw new InputError(`${plan.source}: --out reads a video twice, which a pipe does not allow; save it to a file`);
     this.spool = new DetectionSpool(join(plan.stagingDirectory, 'detections.jsonl'));
     try {
       mkdirSync(plan.stagingDirectory);
@@ -128,7 +132,11 @@ export class RecordingWriter {
     signal?.throwIfAborted();
     // The report goes last, so that its links never lead nowhere.
     const kinds = [...(seen?.kinds ?? []), ...(radio ? (['sigmf'] as const) : []), 'report'] as const;
-    for (const each of kinds) await rename(this.staged(each), paths[each]);
+    for (const each of kinds) {
+      await rename(this.staged(each), paths[each]).catch((error) => {
+        throw explainWriteFailure(error, paths[each]);
+      });
+    }
     return {
       source,
       sensor,

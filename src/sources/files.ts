@@ -10,6 +10,7 @@ const VIDEO =
   /\.(mp4|m4v|mov|mkv|webm|avi|ts|mts|m2ts|mpe?g|flv|wmv|asf|ogv|mxf|3gp|dav|y4m|h?26[45]|hevc|mjpe?g|gif)$/i;
 const SIZE_SAMPLES = 8;
 const SOUND = /\.(wav|w64|flac|mp3|m4a|aac|opus|ogg|oga|mka|wma|aiff?|caf|au|amr|wv)$/i;
+const DRAWING = /\.annotated\.(mp4|png)$/;
 const LAST_NUMBER = /\d+(?=\D*$)/;
 /** A camera's address, or one with a slip in it, perhaps joined to a folder. */
 const ADDRESS = /(^|[\\/])(rtsp|http)s?:[\\/]|:[^\\/]+@/i;
@@ -92,7 +93,11 @@ async function searchFolder(folder: string, search: Search): Promise<string[]> {
 }
 
 async function listFolder(folder: string): Promise<{ files: string[]; folders: string[] }> {
-  const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !name.startsWith('.'));
+  const all = await readdir(folder, { withFileTypes: true });
+  const names = new Set(all.map(({ name }) => name));
+  const isEarlierResult = (name: string): boolean =>
+    DRAWING.test(name) && names.has(name.replace(DRAWING, '.report.html'));
+  const entries = all.filter(({ name }) => !name.startsWith('.') && !isEarlierResult(name));
   const paths = (folders: boolean): string[] =>
     entries
       .filter((entry) => entry.isDirectory() === folders)

@@ -10,7 +10,9 @@ export const CONTAINERS =
 
 /** FFmpeg reports these and may still exit with 0. */
 const DAMAGE =
-  /partial file|ended prematurely|corrupt|truncat|error while decoding|decoding error|error during demuxing|error submitting packet/i;
+  /partial file|ended prematurely|corrupt|truncat|error while decoding|decoding error|error during demuxing|error submitting packet|EBML number|packet mismatch|filesize and duration do not match/i;
+/** Many IP cameras write malformed notes and headers around pictures that are whole. */
+const HARMLESS = /SEI type|Truncated VUI|likely oversized/;
 
 const WORDS = {
   video: { kind: 'a video', format: 'video', missing: 'holds no video', unit: 'picture' },
@@ -101,7 +103,7 @@ export class MediaInput {
     const { kind, format, missing } = this.words;
     // A WAV file that was written to a pipe states no length, so FFmpeg takes its end for damage.
     this.lengthUnknown ||= line.includes('Ignoring maximum wav data size');
-    this.damaged ||= DAMAGE.test(line) && !this.lengthUnknown;
+    this.damaged ||= DAMAGE.test(line) && !HARMLESS.test(line) && !this.lengthUnknown;
     if (line.includes('not on whitelist'))
       this.blame(`not a supported ${format} format (playlists are never followed)`);
     else if (line.includes('moov atom not found')) this.blame(`cut off, or not ${kind}: the MP4 index is missing`);

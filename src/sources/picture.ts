@@ -38,6 +38,8 @@ export interface PictureSource {
   readonly frameCount?: number | undefined;
   readonly frameRateHz?: number | undefined;
   readonly hasSoundtrack?: boolean;
+  /** Applying a colour profile has cut 16 bits to 8. */
+  readonly hasLostDepth?: boolean;
   readonly beganUnixSeconds?: number | undefined;
   /** How long after the start of the file the first picture comes. */
   readonly startSeconds?: number | undefined;

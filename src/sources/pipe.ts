@@ -1,8 +1,13 @@
-import { constants, createReadStream, fstatSync, openSync } from 'node:fs';
+import { constants, createReadStream, fstatSync, openSync, statSync } from 'node:fs';
 import { connect, Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 
 export const WINDOWS_PIPE = /^\\\\[.?]\\pipe\\/i;
+
+/** What comes through a pipe can be read only once. A second reader would take part of it, or wait for ever. */
+export function isPipe(path: string): boolean {
+  return WINDOWS_PIPE.test(path) || statSync(path, { throwIfNoEntry: false })?.isFIFO() === true;
+}
 
 /**
  * A named pipe, or with no path standard input. The stream closes the descriptor, so a worker that calls this must be

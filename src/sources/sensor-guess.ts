@@ -5,7 +5,7 @@ import { RANGES, toRgb } from './colour-coding.js';
 import { type Colour, type ColourPicture, colouredShare, scatteredPlace, swatchesOf } from './colour-samples.js';
 import { COLOURED_SHARE, isPalette } from './false-colour.js';
 import { PaletteCurve } from './palette-curve.js';
-import type { Chroma, Picture } from './picture.js';
+import { type Chroma, MAX_PIXELS, type Picture } from './picture.js';
 
 export interface SensorGuess {
   readonly sensor: CameraSensor;
@@ -27,6 +27,7 @@ export function guessSensor(picture: Picture, isPhoto: boolean): SensorGuess {
   if (coding && coding.transfer !== 'sdr') return visible('the video is HDR');
   // Some thermal cameras write such tags too, but no ordinary one has their shape.
   if (picture.hasExposure && 4 * width !== 5 * height) return visible("the file has a camera's ISO setting");
+  if (width * height > MAX_PIXELS) return visible('the picture is too large for a thermal camera');
   if (chroma && colouredShare(chroma) > FEWEST_COLOURED && isFalseColour({ ...picture, chroma }))
     return thermal('the picture is false colour');
   if (chroma && colouredShare(chroma) >= COLOURED_SHARE) return visible('the picture is natural colour');

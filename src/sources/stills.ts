@@ -9,7 +9,7 @@ const HEIC_ADVICE =
   'export it as JPEG, or run "heif-convert IN.heic OUT.jpg" (on macOS, "sips -s format jpeg IN.heic --out OUT.jpg")';
 /** Between neighbouring frames, even of a panning camera, an 8 x 8 thumbnail changes by less than this. */
 const VIEW_CHANGE_LEVELS = 14;
-const SAMPLES_AT_ONCE = 3_000_000;
+const SAMPLES_AT_ONCE = 12_000_000;
 /** Behind what is transparent. White and black drones both stand out from it. */
 const BACKDROP = '#b0b0b0';
 
@@ -17,6 +17,7 @@ const BACKDROP = '#b0b0b0';
 export class Stills implements PictureSource {
   readonly pictures = this.readAll();
   frameCount: number;
+  hasLostDepth = false;
 
   constructor(
     private readonly paths: readonly string[],
@@ -63,6 +64,7 @@ export class Stills implements PictureSource {
       // A profile would bend a thermal camera's numbers, but says what a photo's numbers mean.
       const ignoreIcc = header.space !== 'cmyk' && (this.isThermal || !colour || !header.hasProfile);
       const depth = ignoreIcc ? header.depth : 'uchar';
+      this.hasLostDepth ||= depth !== header.depth;
       const space = depth === 'ushort' ? (colour ? 'rgb16' : 'grey16') : colour ? 'srgb' : 'b-w';
       const hasExposure = header.exif !== undefined && (await recordsExposure(header.exif));
       const isTransparent =

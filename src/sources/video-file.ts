@@ -1,11 +1,18 @@
+import { stat } from 'node:fs/promises';
+import { InputError } from '../core/errors.js';
 import { ByteReader, EndOfStream } from './byte-reader.js';
 import { codingOf } from './colour-coding.js';
+import { readRange } from './iq/stored-samples.js';
 import { MediaInput } from './media-input.js';
 import { NutReader } from './nut.js';
 import { MAX_PIXELS, type Picture, type PictureSource, tooManyPixels } from './picture.js';
+import { isPipe } from './pipe.js';
 import { PIXEL_FORMATS, RawFrame } from './raw-frame.js';
 
 const TICKS_PER_SECOND = 90_000;
+/** Sound may outlast the pictures by this much, and count in the stated length. */
+const ENDING_SECONDS = 2;
+const TAIL_BYTES = 4096;
 
 const DEINTERLACE = 'yadif=deint=interlaced';
 /** Each of these hands an ordinary picture on untouched. */
@@ -79,9 +86,24 @@ export class VideoFile implements PictureSource {
       signal?.throwIfAborted();
       if (!(error instanceof EndOfStream)) throw error;
       input.checkEnding(await ffmpeg.failure(), last?.timeSeconds);
+      await this.refuseUnfilled(last!.timeSeconds);
     } finally {
       signal?.removeEventListener('abort', abort);
       await ffmpeg.stop();
     }
+  }
+
+  /** A recorder or a download that claimed its room in advance, and failed, leaves zeros. In AVI, FFmpeg skips them in silence. */
+  private async refuseUnfilled(lastSeconds: number): Promise<void> {
+    const { path, startSeconds = 0, durationSeconds = 0, frameRateHz = 1 } = this;
+    if (startSeconds + lastSeconds + 1 / frameRateHz + ENDING_SECONDS >= durationSeconds) return;
+    const { size } = await stat(path);
+    if (
+      size < TAIL_BYTES ||
+      isPipe(path) ||
+      (await readRange(path, { startByte: size - TAIL_BYTES, byteCount: TAIL_BYTES })).some(Boolean)
+    )
+      return;
+    throw new InputError(`${path}: cut off or damaged; it turns to zeros after ${lastSeconds.toFixed(1)} s`);
   }
 }

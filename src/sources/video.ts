@@ -3,7 +3,9 @@ import type { CameraSensor } from '../core/evidence.js';
 import type { Frame } from '../core/frame.js';
 import { type Colouring, GreyConverter } from './false-colour.js';
 import { inspect, isStill, listStills } from './files.js';
+import { MissingStreamError } from './media-input.js';
 import type { Picture, PictureSource, Size } from './picture.js';
+import { isPipe } from './pipe.js';
 import { guessSensor, isBlank } from './sensor-guess.js';
 import { Stills } from './stills.js';
 import { ColourConverter } from './true-colour.js';
@@ -38,7 +40,7 @@ export interface Video extends Size, AsyncIterable<Frame> {
   readonly beganUnixSeconds: number | undefined;
   readonly frameCount: number | undefined;
   readonly frameRateHz: number | undefined;
-  /** When the file's sound track starts, on the frames' clock. `undefined` if it has none. */
+  /** When the file's sound track starts, on the frames' clock. `undefined` if it has none, or comes by a pipe. */
   readonly soundtrackOffsetSeconds: number | undefined;
   /** Needed only if the frames are never iterated: a loop closes the video however it ends. */
   close(): Promise<void>;
@@ -48,13 +50,20 @@ export interface Video extends Size, AsyncIterable<Frame> {
 export async function openVideo(path: string, options: VideoOptions = {}): Promise<Video> {
   const source = await openSource(path, options);
   const { pictures } = source;
-  const { opening, fault } = await readOpening(pictures, options.sensor === undefined);
+  const { opening, fault } = await readOpening(pictures, options.sensor === undefined).catch((error) => {
+    if (!(error instanceof MissingStreamError && isPipe(path))) throw error;
+    throw new InputError(`${error.message}; for sound in a pipe, give --sensor audio`);
+  });
   const telling = opening.at(-1)!;
   const { width, height } = telling;
   const isPhoto = source instanceof Stills && source.frameCount === 1;
   const { sensor, reason } = options.sensor
     ? { sensor: options.sensor, reason: undefined }
     : guessSensor(telling, isPhoto);
+  if (sensor === 'thermal' && !options.sensor && source.hasLostDepth) {
+    await pictures.return();
+    return Object.assign(await openVideo(path, { ...options, sensor }), { sensorReason: reason });
+  }
   const grey = new GreyConverter();
   // So that the colouring is known before the first frame is asked for.
   if (sensor === 'thermal') grey.convert(opening[0]!);
@@ -80,7 +89,7 @@ export async function openVideo(path: string, options: VideoOptions = {}): Promi
     beganUnixSeconds: source.beganUnixSeconds,
     frameCount: source.frameCount,
     frameRateHz: source.frameRateHz,
-    soundtrackOffsetSeconds: source.hasSoundtrack ? 0 - source.startSeconds! : undefined,
+    soundtrackOffsetSeconds: source.hasSoundtrack && !isPipe(path) ? 0 - source.startSeconds! : undefined,
     close,
     async *[Symbol.asyncIterator](): AsyncGenerator<Frame, void> {
       let index = 0;

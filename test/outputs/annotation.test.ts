@@ -83,6 +83,13 @@ test.each(CAMERA_CLASSES)('a %s label stays whole and off its target, in every c
   }
 });
 
+test('a banner can name a radio that had no signal', () => {
+  const colours = new Set();
+  const canvas = { width: 640, height: 512, scale: 2, fill: (_, colour) => colours.add(colour) };
+  drawOverlay(canvas, [], [{ ...frozen, sensor: 'rf', problem: 'no-signal' }]);
+  expect(colours).toContain(PALETTE.fault);
+});
+
 test('a narrow 16-bit range fills the display, despite dead pixels and a recalibration', () => {
   const range = new DisplayRange();
   for (const [index, base] of [30_000, 30_001, 41_000].entries()) {

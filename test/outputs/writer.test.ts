@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { InputError } from '../../src/core/errors.js';
@@ -7,14 +8,14 @@ import { detection, scratchFolder, skyVideo, startWriting, writeOutputs } from '
 const sky = (options = {}) => skyVideo(join(scratchFolder(), 'sky.mkv'), options);
 
 test('MOTChallenge counts from 1 and has each box once; COCO counts from 0 and has every class', async () => {
-  const runnerUp = detection(3, { class: 'bird', score: 0.05, runnerUp: true });
+  const runnerUp = detection(3, { class: 'bird', score: 0.6, runnerUp: true });
   const { paths, directory, summary } = await writeOutputs(sky(), [detection(3), runnerUp]);
   expect(readFileSync(paths.mot, 'utf8')).toBe('4,1,104,81,14,10,0.9,-1,-1,-1\n');
   expect(JSON.parse(readFileSync(paths.coco, 'utf8'))).toEqual([
     { image_id: 3, category_id: 1, bbox: [103, 80, 14, 10], score: 0.9, track_id: 1 },
-    { image_id: 3, category_id: 2, bbox: [103, 80, 14, 10], score: 0.05, track_id: 1 },
+    { image_id: 3, category_id: 2, bbox: [103, 80, 14, 10], score: 0.6, track_id: 1 },
   ]);
-  expect(readFileSync(paths.report, 'utf8')).not.toContain('aria-label="bird"');
+  expect(readFileSync(paths.report, 'utf8')).not.toContain('thermal: bird');
   expect(readdirSync(directory).map((name) => join(directory, name))).toEqual(summary.paths.toSorted());
   expect(summary.durationSeconds).toBeCloseTo(2);
 });
@@ -54,6 +55,22 @@ test('a recording that is cut off leaves nothing', async () => {
   await expect(writer.finish()).rejects.toThrow(/sky\.mkv: cut off/);
   expect(readdirSync(directory)).toEqual([]);
 });
+
+test('a file that cannot be replaced is named', async () => {
+  const { writer, paths } = await startWriting(sky({ seconds: 0.2 }));
+  mkdirSync(paths.video);
+  await expect(writer.finish()).rejects.toThrow(`${paths.video}: cannot write here`);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'video from a pipe is refused at once, since it cannot be read again',
+  async () => {
+    const [pipe, directory] = [join(scratchFolder(), 'pipe'), scratchFolder()];
+    execFileSync('mkfifo', [pipe]);
+    await expect(startWriting(pipe, directory)).rejects.toThrow('save it to a file');
+    expect(readdirSync(directory)).toEqual([]);
+  },
+);
 
 test.runIf(existsSync('/dev/full')).each(['mot.txt', 'video.mp4.nut', 'video.mp4', 'report.html'])(
   'a disk that fills at %s is named as the cause, and nothing is left',

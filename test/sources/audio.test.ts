@@ -67,6 +67,7 @@ it.each([
   ['has no sound track', () => ffmpeg(['-f', 'lavfi', '-i', 'color=s=32x32:d=0.2'], at('mute.mp4'))],
   ['at least 8000 Hz', () => saveSound(at('slow.wav'), sound, ['-ar', '4000'])],
   ['cut off or damaged; read as far as 1.6 s', () => written('cut.wav', readFileSync(plain).subarray(0, 50_000))],
+  ['cut off or damaged', () => written('cut.mp3', readFileSync(saveSound(at('whole.mp3'), sound)).subarray(0, 4000))],
   ['not a recording that FFmpeg can read', () => written('text.wav', 'not sound at all')],
   ['playlists are never followed', () => written('list.wav', 'ffconcat version 1.0\nfile plain.wav\n')],
 ])('names the file and says: %s', async (cause, make) => {

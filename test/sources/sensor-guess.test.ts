@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
+import { guessSensor } from '../../src/sources/sensor-guess.js';
 import { openVideo } from '../../src/sources/video.js';
 import { encode, paint, readAll, scratchFolder } from './media.js';
 import { BLUE_SKY, colourise, PALETTES } from './palettes.js';
@@ -52,6 +53,11 @@ it('takes a cut-out for visible, but not an opaque picture with an alpha channel
   expect((await readAll(at('cut.png'))).video.sensor).toBe('visible');
   const { video, frames } = await readAll(at('opaque.png'));
   expect([video.sensor, frames[0].pixels.join()]).toEqual(['thermal', scene.join()]);
+});
+
+it('takes no picture for thermal that is past the limit for thermal ones', () => {
+  const picture = { width: 4200, height: 4200, timeSeconds: 0, luma: new Uint8Array(4200 * 4200) };
+  expect(guessSensor(picture, true).sensor).toBe('visible');
 });
 
 it('waits out a black start, and loses none of it', async () => {

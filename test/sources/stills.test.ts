@@ -23,6 +23,13 @@ describe('a still', () => {
     expect((await readAll(path)).frames).toEqual([{ index: 0, timeSeconds: 0, width: 15, height: 11, pixels }]);
   });
 
+  it('keeps them too when an editor has saved it as colour with a profile', async () => {
+    const rgb = paint(3 * 16, 12, (x) => 7000 + Math.floor(x / 3), Uint16Array);
+    const image = sharp(rgb, { raw: { width: 16, height: 12, channels: 3 } }).toColourspace('rgb16');
+    const { video, frames } = await readAll(await save('edited.png', image.withIccProfile('srgb')));
+    expect([video.sensorReason, new Set(frames[0].pixels).size]).toEqual(['the picture is grey', 16]);
+  });
+
   it('is turned as its EXIF says', async () => {
     const pixels = paint(32, 16, (x, y) => (x < 8 && y < 8 ? 255 : 0));
     const image = sharp(pixels, { raw: { width: 32, height: 16, channels: 1 } }).withMetadata({ orientation: 6 });
@@ -82,6 +89,13 @@ describe('a folder', () => {
     for (const name of ['clip.MP4', 'clip.mat']) writeFileSync(at('mixed', name), 'x');
     expect(await findRecordings(at('mixed'))).toEqual([at('mixed', 'clip.MP4'), ...stills, ...sizes]);
     await expect(readAll(at('mixed', 'sizes'))).rejects.toThrow('2.png: is 20x20, but earlier frames are 16x12');
+  });
+
+  it("is searched without an earlier run's drawings, which lie beside their reports", async () => {
+    const [photo, own] = [await save('again/a.png'), await save('again/b.annotated.png')];
+    await save('again/a.annotated.png');
+    for (const name of ['a.report.html', 'c.annotated.mp4', 'c.report.html']) writeFileSync(at('again', name), 'x');
+    expect(await findRecordings(at('again'))).toEqual([photo, own]);
   });
 
   it('with nothing to read is an error', async () => {

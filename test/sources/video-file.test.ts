@@ -1,4 +1,5 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFile, execFileSync } from 'node:child_process';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { InputError } from '../../src/core/errors.js';
@@ -127,7 +128,18 @@ describe('writeVideo', () => {
       writeVideo(at('failed.mp4'), format, [{ pixels: corner }, { pixels: corner.slice(1) }]),
     ).rejects.toThrow('64x48');
     await expect(writeVideo(at('nowhere', 'a.mp4'), format, [{ pixels: corner }])).rejects.toThrow('cannot be written');
-    expect(readdirSync(at()).filter((name) => name.startsWith('failed'))).toEqual([]);
+    expect(readdirSync(at()).filter((name) => /^failed|partial/.test(name))).toEqual([]);
+  });
+
+  it.skipIf(process.platform === 'win32')('leaves nothing when the disk fills as the file is ended', async () => {
+    mkdirSync(at('full'));
+    // A limit on the size of files fails each write as a full disk does, once its signal is made harmless.
+    const limited = `#!/bin/sh\ntrap '' XFSZ; ulimit -f 1; PATH='${process.env.PATH}' exec ffmpeg "$@"`;
+    writeFileSync(at('full', 'ffmpeg'), limited, { mode: 0o755 });
+    vi.stubEnv('PATH', at('full'));
+    const writing = writeVideo(at('full', 'a.mp4'), { ...size, frameRateHz: 10 }, [{ pixels: noise(1)[0] }]);
+    await expect(writing).rejects.toThrow('cannot be written');
+    expect(readdirSync(at('full'))).toEqual(['ffmpeg']);
   });
 });
 
@@ -173,6 +185,44 @@ describe('files', () => {
     const whole = readFileSync(ffmpeg(['-i', good, '-c', 'copy', ...args], at(`whole.${extension}`)));
     expect(await refusal(saved(`half.${extension}`, whole.subarray(0, whole.length / 2)))).toContain('cut off');
   });
+
+  // As a recorder or a download leaves a file whose room it claimed in advance.
+  it.each([
+    ['mkv', 'mjpeg', 1000],
+    ['avi', 'mjpeg', 1000],
+    ['flv', 'flv', -4],
+  ])('that turn to zeros are refused, though every picture decodes: .%s', async (extension, codec, pastStart) => {
+    const path = encode(at(`claimed.${extension}`), noise(50), { ...size, rate: 10, args: ['-c:v', codec] });
+    const starts = execFileSync('ffprobe', ['-v', 'error', '-show_entries', 'packet=pos', '-of', 'csv=p=0', path]);
+    const from = Number(`${starts}`.match(/\d+/g)[25]) + pastStart;
+    expect(await refusal(saved(`zeros.${extension}`, readFileSync(path).fill(0, from)))).toContain(
+      'cut off or damaged',
+    );
+  });
+
+  it("are not taken for damaged because of a camera's malformed note", async () => {
+    const stream = readFileSync(ffmpeg(['-i', good, '-c', 'copy'], at('plain.h264')));
+    const picture = stream.indexOf(Buffer.from([0, 0, 1, 0x65]));
+    // An SEI message that states 200 bytes and has 20.
+    const note = Buffer.from([0, 0, 1, 6, 5, 200, ...Array(20).fill(7), 128]);
+    const noted = Buffer.concat([stream.subarray(0, picture), note, stream.subarray(picture)]);
+    expect((await readAll(saved('noted.h264', noted))).frames).toHaveLength(60);
+  });
+
+  it.skipIf(process.platform === 'win32')(
+    'that come by a pipe offer no sound, which would need a second reading',
+    async () => {
+      const piped = (path) => {
+        execFileSync('mkfifo', [`${path}.pipe`]);
+        execFile('cp', [path, `${path}.pipe`]);
+        return `${path}.pipe`;
+      };
+      const tone = ['-f', 'lavfi', '-i', 'sine=d=0.5'];
+      const { video, frames } = await readAll(piped(ffmpeg(['-i', good, ...tone, '-c:v', 'copy'], at('heard.ts'))));
+      expect([frames.length, video.soundtrackOffsetSeconds]).toEqual([60, undefined]);
+      expect(await refusal(piped(ffmpeg(tone, at('tone.wav'))))).toContain('--sensor audio');
+    },
+  );
 
   it('never lead FFmpeg to another file', async () => {
     ffmpeg(['-i', good, '-c', 'copy'], at('part.ts'));

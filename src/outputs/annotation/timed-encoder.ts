@@ -1,7 +1,8 @@
 // Encodes frames that each have their own time. Raw video carries no timestamps, so they go to FFmpeg in IVF,
 // the simplest container that does: 32 bytes for the file and 12 for each frame.
 import { rm } from 'node:fs/promises';
-import { Ffmpeg, fileArgument } from '../../sources/ffmpeg.js';
+import { feedFfmpeg } from '../../sources/encode.js';
+import { fileArgument } from '../../sources/ffmpeg.js';
 import type { VideoFormat } from '../../sources/video.js';
 import { EncodingError } from '../write-failure.js';
 
@@ -73,16 +74,6 @@ async function runFfmpeg(
   args: readonly (readonly string[])[],
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
 ): Promise<void> {
-  // Without -xerror, FFmpeg 5 exits with 0 when the disk fills as it ends a file.
-  const ffmpeg = new Ffmpeg(['-y', '-xerror', ...args.flat()]);
-  // A broken pipe means that FFmpeg failed, and it gives the better reason.
-  const input = ffmpeg.child.stdin.on('error', () => {});
-  try {
-    for await (const chunk of chunks) if (await new Promise((written) => input.write(chunk, written))) break;
-    input.end();
-    const failure = await ffmpeg.failure();
-    if (failure) throw new EncodingError(failure);
-  } finally {
-    await ffmpeg.stop();
-  }
+  const failure = await feedFfmpeg(args.flat(), chunks);
+  if (failure) throw new EncodingError(failure);
 }

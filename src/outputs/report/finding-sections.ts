@@ -11,6 +11,7 @@ const MAX_REASONS = 8;
 const PROBLEMS: Readonly<Record<Health['problem'], string>> = {
   frozen: 'The picture did not change.',
   blank: 'The picture was blank.',
+  sparse: 'The frames were too far apart to follow a drone.',
   silent: 'The sound was digital silence.',
   clipping: 'The sound was heavily clipped.',
   unreadable: 'The sound track could not be decoded.',
