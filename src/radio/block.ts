@@ -92,12 +92,14 @@ export class Block {
     const steady = chosen.map((bins) => this.steadyBurst(floor, base, bins));
     if (rowCount * this.rowSeconds < SHORTEST_VIDEO_SECONDS) return steady;
     // Faint video shows only its peaks, so the width that looks best is not the only one tried.
-    const widthsHz = turn % 2 === 0 ? VIDEO_WIDTHS_HZ : [VIDEO_WIDTHS_HZ[1 + ((turn >> 1) % 3)]!];
+    const widthsHz = turn % 2 === 0 ? VIDEO_WIDTHS_HZ : [VIDEO_WIDTHS_HZ[(turn >> 1) % 3]!];
+    // A filter's ripple can rise further than narrow video, and wide video has no edges, so flanks count half of the time.
+    const flankBins = (turn + 1) % 4 < 2 ? Math.round(VIDEO_FLANK_HZ / this.binHz) : 0;
     const hump = widestHump(
       floor,
       base,
       widthsHz.map((widthHz) => Math.round(widthHz / this.binHz)),
-      Math.round(VIDEO_FLANK_HZ / this.binHz),
+      flankBins,
     );
     const lines = examineLines(this.quietestPart(hump), this.origin.rateHz, this.edgesOf(hump));
     if (!hasLines({ modulation: { lines } }, 'faint')) return steady;

@@ -89,8 +89,8 @@ export function steadyBands(floor: Float32Array, bridgedBins: number): { base: n
 }
 
 /**
- * The stretch of the floor, of one of these widths, that is likeliest to hold a wide signal that never pauses. It must
- * stand over its own flanks, since the ripple of a wide receiver's filter rises further than a faint signal does.
+ * The stretch of the floor, of one of these widths, that is likeliest to hold a wide signal that never pauses. It is
+ * measured against `flankBins` on either side of it, or against the base if there are none.
  */
 export function widestHump(floor: Float32Array, base: number, widths: readonly number[], flankBins: number): Span {
   const excess = new Float64Array(floor.length + 1);
@@ -105,7 +105,7 @@ export function widestHump(floor: Float32Array, base: number, widths: readonly n
   for (const width of widths.map((each) => Math.min(each, floor.length))) {
     for (let first = 0; first + width <= floor.length; first++) {
       const end = first + width;
-      const flankLevel = (excessIn(first - flankBins, first) + excessIn(end, end + flankBins)) / (2 * flankBins);
+      const flankLevel = (excessIn(first - flankBins, first) + excessIn(end, end + flankBins)) / (2 * flankBins) || 0;
       const score = (excessIn(first, end) - width * flankLevel) / width ** 0.4;
       if (score > best.score) best = { score, bins: [first, end] };
     }

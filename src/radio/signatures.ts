@@ -137,13 +137,13 @@ const isWithin =
 
 /**
  * An oven sends on the beat of the mains, for half of the time at most. It sweeps and wanders, and a receiver that it
- * overloads adds copies of it, so it can seem to use any number of channels. Only packets of chirps on many are surely no oven.
+ * overloads adds copies of it, so it can seem to use many channels. But it favours a few, and sends no packets of chirps.
  */
-const mayBeOven: Signature = (bursts, { beat, burstSeconds, channelCount }) =>
+const mayBeOven: Signature = (bursts, { beat, burstSeconds, channelCount, busiestShares }) =>
   beat !== undefined &&
   keepsMains(beat) &&
   burstSeconds < 0.58 * beat.periodSeconds &&
-  !(channelCount >= MANY_CHANNELS && mostlyShow(bursts, hasManyChirps)) &&
+  (channelCount < MANY_CHANNELS || (busiestShares[1] > 2 / MANY_CHANNELS && !mostlyShow(bursts, hasManyChirps))) &&
   !bursts.some(isSubGigahertz);
 
 const PROOFS = {
