@@ -6,6 +6,10 @@ import { printable } from './progress-line.js';
 import { describeEmitters, describeRadio, radioAssumptions } from './radio-text.js';
 
 const MOST_PROBLEMS_LISTED = 10;
+const STATES: Partial<Record<Health['problem'], string>> = {
+  'no-signal': 'had no signal',
+  sparse: 'had too few frames',
+};
 
 /** A recording that failed has no summary, but a drone seen before it broke off must still be told. */
 export interface Outcome {
@@ -87,7 +91,7 @@ function describeIncident(incident: Incident, clock: Clock): string[] {
 }
 
 function describeHealth(health: Health, clock: Clock): string {
-  const state = health.problem === 'no-signal' ? 'had no signal' : `was ${health.problem}`;
+  const state = STATES[health.problem] ?? `was ${health.problem}`;
   return `Sensor problem: ${health.sensor} ${state} from ${clockSpan(health, clock)}`;
 }
 

@@ -137,11 +137,11 @@ export interface Present {
   readonly problem: Health['problem'] | undefined;
 }
 
-/** A stretch in which a sensor delivered data but could not have sensed a drone. */
+/** A stretch in which a sensor could not have sensed a drone. `sparse` is frames too far apart to follow one. */
 export interface Health {
   readonly type: 'health';
   readonly sensor: Sensor;
-  readonly problem: 'frozen' | 'blank' | 'unreadable' | SoundProblem | RadioProblem;
+  readonly problem: 'frozen' | 'blank' | 'sparse' | 'unreadable' | SoundProblem | RadioProblem;
   readonly startSeconds: number;
   readonly endSeconds: number;
 }

@@ -39,6 +39,7 @@ export type Feed = (connection: Connection, origin: Origin) => Promise<void>;
 const PROBLEMS: Readonly<Record<Health['problem'], string>> = {
   frozen: 'the picture is frozen',
   blank: 'the picture is blank; check the lens cap, and that there is light',
+  sparse: 'its frames are too far apart to follow a drone; raise its frame rate',
   unreadable: 'its data cannot be read',
   silent: 'the microphone is silent; check its cable, and that it is not muted',
   clipping: 'the sound is clipping; turn the gain down',
