@@ -15,13 +15,16 @@ import { bytesOf, copyOf, type Frame } from '../core/frame.js';
 import { sum } from '../core/numbers.js';
 import { barAt } from '../core/sensitivity.js';
 import { CloseUps } from './close-up.js';
+import { FrameGaps } from './frame-gaps.js';
 import type { CameraModel } from './model.js';
+import { DRONE } from './network-shapes.js';
 import { withoutOverlaps } from './overlaps.js';
 import { PictureHealth } from './picture-health.js';
 import { type Recipe, recipeNamed } from './recipes.js';
 import type { Views } from './scene.js';
-import { type Appearance, Subject, type Trail } from './subject.js';
+import { ALARM_AGE_SECONDS, type Appearance, Subject, type Trail } from './subject.js';
 import type { Track } from './track.js';
+import { FEWEST_STEPS } from './track-features.js';
 import { TrackNumbers } from './track-numbers.js';
 import { Tracker } from './tracker.js';
 import { Verdict } from './verdict.js';
@@ -50,9 +53,17 @@ export interface CameraOutput extends Present {
 interface Waiting {
   readonly index: number;
   readonly timeSeconds: number;
+  /** When its picture was first shown: earlier, if it is a repeat. */
+  readonly takenSeconds: number;
   readonly picture: Box;
   /** Kept in case the recording ends here, and its frames must be examined as stills. */
   still: { readonly frame: Frame; readonly proposals: readonly Opinion[] } | undefined;
+}
+
+/** A frame that was looked at, with the subjects that it showed. */
+interface Looked {
+  readonly views: Views;
+  readonly subjects: readonly Subject[];
 }
 
 /** An object in one frame. `identity` is the same for the same object. */
@@ -64,19 +75,21 @@ interface Shown extends Appearance {
 const HINDSIGHT_SECONDS = 1;
 /** No track of a recording shorter than this can be judged by its motion. */
 const SNAPSHOT_SECONDS = 0.35;
+/** A slow camera's track can need this many frames to be judged and then hold its score. */
+const ALARM_FRAMES = FEWEST_STEPS + 2;
 /** Without motion, a speck's class is hard to tell. */
-const SNAPSHOT_ALARM_SCORES = { patch: 0.9, speck: 0.95, shape: 0.8 };
+const SNAPSHOT_ALARM_SCORES = { track: 0.9, speck: 0.95, shape: 0.8 };
 const SPECK_PIXELS = 48;
 /** The first frame is kept whatever its size. */
 const KEPT_STILL_BYTES = 2 ** 26;
 const SMALLEST_SIDE = 16;
-const DRONE = CAMERA_CLASSES.indexOf('drone');
 
 export class CameraDetector {
   private readonly recipe: Recipe;
   private readonly minScore: number;
   private readonly sensitivity: number | undefined;
   private readonly health: PictureHealth;
+  private readonly gaps: FrameGaps;
   private readonly colour: ColourNetworks | undefined;
   private readonly subjects = new Map<Trail, Subject>();
   private readonly verdicts = new WeakMap<Track, Verdict>();
@@ -84,13 +97,16 @@ export class CameraDetector {
   private readonly waiting: Waiting[] = [];
   private tracker: Tracker | undefined;
   private sight: ColourSight | undefined;
+  private looked: Looked | undefined;
   private firstSeconds: number | undefined;
+  private frameCount = 0;
 
   constructor(
     private readonly model: CameraModel,
     options: CameraOptions = {},
   ) {
     this.health = new PictureHealth(model.sensor);
+    this.gaps = new FrameGaps(model.sensor);
     this.recipe = recipeNamed(options.recipe);
     this.minScore = options.minScore ?? DEFAULT_MIN_SCORE;
     this.sensitivity = options.sensitivity;
@@ -112,15 +128,19 @@ export class CameraDetector {
       this.sight = this.colour && new ColourSight(this.colour);
     }
     this.firstSeconds ??= timeSeconds;
-    const { views, sighted } = await this.tracker.advance(frame);
+    this.frameCount++;
+    const { views, sighted, isRepeat } = await this.tracker.advance(frame);
     const still = this.keptStill(frame, sighted);
-    this.waiting.push({ index, timeSeconds, picture: { x: 0, y: 0, width, height }, still });
-    const { evidence, cues } = this.presentOf(await this.judge(frame, views, sighted), timeSeconds);
+    if (!isRepeat || !this.looked) this.looked = { views, subjects: await this.judge(frame, views, sighted) };
+    const takenSeconds = this.looked.views.current.timeSeconds;
+    this.waiting.push({ index, timeSeconds, takenSeconds, picture: { x: 0, y: 0, width, height }, still });
+    const { evidence, cues } = this.presentOf(this.looked, timeSeconds);
     const going = new Set<Trail>([...this.tracker.tracks, ...(this.sight?.nearTracks ?? [])]);
     for (const track of this.subjects.keys()) {
-      if (track.last.timeSeconds < this.waiting[0]!.timeSeconds && !going.has(track)) this.subjects.delete(track);
+      if (track.last.timeSeconds < this.waiting[0]!.takenSeconds && !going.has(track)) this.subjects.delete(track);
     }
-    return { detections, evidence, cues, health: this.health.advance(views), problem: this.health.problem };
+    const health = [...this.health.advance(views), ...this.gaps.advance(timeSeconds)];
+    return { detections, evidence, cues, health, problem: this.health.problem ?? this.gaps.problem };
   }
 
   async finish(): Promise<CameraOutput> {
@@ -128,17 +148,20 @@ export class CameraDetector {
     this.tracker?.close();
     this.tracker = undefined;
     const [sinceSeconds, timeSeconds] = [this.firstSeconds ?? 0, this.waiting.at(-1)?.timeSeconds ?? 0];
-    const isSnapshot = timeSeconds - sinceSeconds < SNAPSHOT_SECONDS;
+    const isSnapshot = this.isSnapshotAt(timeSeconds);
+    const isBrief = timeSeconds - sinceSeconds < ALARM_AGE_SECONDS || this.frameCount < ALARM_FRAMES;
     const detections: Detection[] = [];
-    // In a snapshot, an object's last showing decides its alarm.
+    // In a recording too brief for any track to alarm, an object's last showing decides its alarm.
     const lastShown = new Map<object, Shown>();
     for (const frame of this.waiting.splice(0)) {
       const shown = frame.still ? await this.examined(frame.still) : this.trackedIn(frame, isSnapshot);
       detections.push(...this.detectionsOf(frame, shown));
-      if (isSnapshot && (frame.still || !this.colour)) for (const one of shown) lastShown.set(one.identity, one);
+      if (isSnapshot ? frame.still || !this.colour : isBrief) for (const one of shown) lastShown.set(one.identity, one);
     }
     const barFor = ({ width, height }: Box): number =>
-      SNAPSHOT_ALARM_SCORES[!this.colour ? 'patch' : Math.max(width, height) < SPECK_PIXELS ? 'speck' : 'shape'];
+      SNAPSHOT_ALARM_SCORES[
+        !this.colour || !isSnapshot ? 'track' : Math.max(width, height) < SPECK_PIXELS ? 'speck' : 'shape'
+      ];
     const evidence = [...lastShown.values()]
       .filter(({ box, scores }) => scores[DRONE]! >= barAt(this.sensitivity, barFor(box)))
       .map(({ identity, scores }) => ({
@@ -148,7 +171,12 @@ export class CameraDetector {
         score: scores[DRONE]!,
         track: this.numbers.of(identity),
       }));
-    return { detections, evidence, cues: [], health: this.health.finish(), problem: undefined };
+    const health = [...this.health.finish(), ...this.gaps.finish()];
+    return { detections, evidence, cues: [], health, problem: undefined };
+  }
+
+  private isSnapshotAt(timeSeconds: number): boolean {
+    return timeSeconds - (this.firstSeconds ?? 0) < SNAPSHOT_SECONDS || this.frameCount < FEWEST_STEPS;
   }
 
   /** Brings the verdicts up to date, and gives the subjects that this frame showed. */
@@ -180,14 +208,14 @@ export class CameraDetector {
     return new Verdict(track, this.recipe.classifyBy, this.colour !== undefined, session && new CloseUps(session));
   }
 
-  private presentOf(subjects: readonly Subject[], timeSeconds: number): Pick<Present, 'evidence' | 'cues'> {
+  private presentOf({ views, subjects }: Looked, timeSeconds: number): Pick<Present, 'evidence' | 'cues'> {
     // The wheel of a near airplane can pass for a far drone.
     const wholes = (this.sight?.nearTracks ?? []).filter(({ credibility = 0 }) => credibility > DEFAULT_MIN_SCORE);
     const evidence: DroneEvidence[] = [];
     const cues: Cue[] = [];
     for (const subject of subjects) {
       const { scores } = subject;
-      const alarmScore = subject.alarmScore(scores);
+      const alarmScore = subject.alarmScore(scores, (views.previous ?? views.current).timeSeconds);
       const { hasMoved, firstSeconds: sinceSeconds } = subject;
       const { box } = subject.track.last;
       if (sum(scores) < FAINTEST_CUE || wholes.some(({ last }) => isPartOf(box, last.box))) continue;
@@ -207,7 +235,7 @@ export class CameraDetector {
 
   private keptStill(frame: Frame, sighted: readonly Track[]): Waiting['still'] {
     if (!this.colour) return undefined;
-    if (frame.timeSeconds - this.firstSeconds! >= SNAPSHOT_SECONDS) {
+    if (!this.isSnapshotAt(frame.timeSeconds)) {
       for (const earlier of this.waiting) earlier.still = undefined;
       return undefined;
     }
@@ -220,9 +248,9 @@ export class CameraDetector {
     return opinions.map((opinion) => ({ identity: opinion, box: opinion.box, scores: scoresOf(opinion) }));
   }
 
-  private trackedIn({ timeSeconds, picture }: Waiting, isSnapshot: boolean): Shown[] {
+  private trackedIn({ takenSeconds, picture }: Waiting, isSnapshot: boolean): Shown[] {
     const shown = [...this.subjects].flatMap(([identity, subject]) => {
-      const appearance = subject.appearanceAt(timeSeconds, picture, isSnapshot);
+      const appearance = subject.appearanceAt(takenSeconds, picture, isSnapshot);
       return appearance ? { ...appearance, identity } : [];
     });
     if (!this.colour) return shown;

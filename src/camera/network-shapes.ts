@@ -1,6 +1,7 @@
 // The sizes that running and training must agree on, apart from the networks so that running need not load those.
 import { CAMERA_CLASSES } from '../core/evidence.js';
 
+export const DRONE = CAMERA_CLASSES.indexOf('drone');
 /** The patch network's classes: the camera classes, then this one. */
 export const CLUTTER = CAMERA_CLASSES.length;
 export const PATCH_CLASSES = CLUTTER + 1;

@@ -1,20 +1,20 @@
-// Notices a picture that cannot show a drone: one that is blank, or has stopped changing.
+// Notices a picture that cannot show a drone: one that is blank or dark, or has stopped changing.
 import type { Health, Sensor } from '../core/evidence.js';
-import { largestDeparture, smallChange } from '../dsp/measures.js';
+import { largestDeparture, smallChange, spreadOf } from '../dsp/measures.js';
 import type { Plane } from '../dsp/plane.js';
 import { BurntInClock, clockRowsOf } from './burnt-in-clock.js';
+import { CODEC_LEVELS, LONGEST_REPEAT_SECONDS } from './repeats.js';
 import type { Views } from './scene.js';
 
 /** A camera's calibration shutter freezes the picture for about a second, which is no fault. */
 const FAULT_SECONDS = 3;
-/** A 9 Hz camera recorded at a higher rate repeats each picture for less than this. */
-const SHORTEST_RUN_SECONDS = 0.2;
 /** A codec repaints even a frozen picture at each key frame, so runs this close together are one fault. */
 const REPAINT_SECONDS = 1;
-/** What a codec adds to a frozen picture between key frames, at its worst pixel and overall. */
-const CODEC_LEVELS = 3;
+/** What a codec adds to a frozen picture between key frames, overall. */
 const CODEC_RMS_LEVELS = 0.08;
 const BLANK_LEVELS = 1.5;
+/** A colour picture darker than this on average holds little but noise. A clear thermal sky can be as dark. */
+const DARK_LEVELS = 10;
 
 export class PictureHealth {
   /** The unbroken run of faulty frames that includes the last one. */
@@ -37,7 +37,7 @@ export class PictureHealth {
     this.hasBeenWell ||= !problem && views.previous !== undefined;
     const startSeconds = this.run?.startSeconds ?? (views.previous ?? views.current).timeSeconds;
     this.run = problem && { type: 'health', sensor: this.sensor, problem, startSeconds, endSeconds: timeSeconds };
-    if (this.run && timeSeconds - startSeconds >= SHORTEST_RUN_SECONDS) {
+    if (this.run && timeSeconds - startSeconds >= LONGEST_REPEAT_SECONDS) {
       this.fault = { ...(this.fault ?? this.run), endSeconds: timeSeconds };
     }
     return this.fault && timeSeconds - this.fault.endSeconds > REPAINT_SECONDS ? this.endFault() : [];
@@ -51,16 +51,21 @@ export class PictureHealth {
   private problemOf({ current: { pyramid, timeSeconds }, previous }: Views): Health['problem'] | undefined {
     const picture = pyramid.levels[0]!;
     // The smallest level answers for nearly every picture at next to no cost.
-    if (isFlat(pyramid.levels.at(-1)!) && isFlat(picture)) return 'blank';
+    const smallest = pyramid.levels.at(-1)!;
+    if (isFlat(smallest) && isFlat(picture)) return 'blank';
     const earlier = previous?.pyramid.levels[0];
-    if (!earlier) return undefined;
+    if (earlier && this.isFrozen(picture, earlier, timeSeconds)) return 'frozen';
+    return this.sensor === 'visible' && spreadOf(smallest).mean < DARK_LEVELS ? 'blank' : undefined;
+  }
+
+  private isFrozen(picture: Plane, earlier: Plane, timeSeconds: number): boolean {
     const changeLevels = smallChange(picture, earlier, CODEC_LEVELS, 0);
     // A hasty codec flips between two versions of a frozen picture. A live one never changes by the very same amount.
     const isFlipping = changeLevels < Infinity && changeLevels === this.lastChangeLevels;
     this.lastChangeLevels = changeLevels;
-    if (changeLevels < CODEC_RMS_LEVELS || isFlipping) return 'frozen';
+    if (changeLevels < CODEC_RMS_LEVELS || isFlipping) return true;
     const isMiddleStill = smallChange(picture, earlier, CODEC_LEVELS, clockRowsOf(picture)) < CODEC_RMS_LEVELS;
-    return isMiddleStill && this.clock.isTicking(picture, earlier, timeSeconds) ? 'frozen' : undefined;
+    return isMiddleStill && this.clock.isTicking(picture, earlier, timeSeconds);
   }
 
   private endFault(): Health[] {
@@ -70,7 +75,7 @@ export class PictureHealth {
   }
 }
 
-function isLong({ startSeconds, endSeconds }: Health): boolean {
+export function isLong({ startSeconds, endSeconds }: Health): boolean {
   return endSeconds - startSeconds >= FAULT_SECONDS;
 }
 

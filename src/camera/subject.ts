@@ -1,13 +1,13 @@
 // A track as it is reported: its detections, with hindsight, and its evidence for an alarm, without.
 import { type Box, boxAround, centreOf, intersect } from '../core/box.js';
-import { CAMERA_CLASSES, type CameraSensor } from '../core/evidence.js';
+import type { CameraSensor } from '../core/evidence.js';
 import { softmax } from '../core/numbers.js';
 import { barAt } from '../core/sensitivity.js';
+import { DRONE } from './network-shapes.js';
 import { levelForBox } from './patch.js';
 import type { Recipe } from './recipes.js';
 import { type Glimpse, travelBetween } from './sighting.js';
 
-const DRONE = CAMERA_CLASSES.indexOf('drone');
 /** A shorter gap is filled in; in a longer one the target is taken to be hidden. */
 const BRIDGED_SECONDS = 0.35;
 /** How far each way in time these are averaged, as far as the track has been seen. */
@@ -21,7 +21,7 @@ const ALARM_BARS = [
   { score: 0.98, seconds: 3, mustHaveMoved: false },
 ];
 
-const ALARM_AGE_SECONDS = 0.7;
+export const ALARM_AGE_SECONDS = 0.7;
 /** Once a track has alarmed, it is evidence for as long as it scores this. */
 const HOLDING_SCORE = 0.5;
 
@@ -71,15 +71,20 @@ export class Subject {
     return this.classesAt(this.track.last).map((probability) => probability * credibility);
   }
 
-  /** The drone score, if it warrants an alarm. Call once for each new sighting, with `scores` after the verdict's update. */
-  alarmScore(scores: readonly number[]): number | undefined {
+  /**
+   * The drone score, if it warrants an alarm. Call for each new sighting, with `scores` after the verdict's update and
+   * the time of the frame before the sighting's.
+   */
+  alarmScore(scores: readonly number[], previousFrameSeconds: number): number | undefined {
     const { timeSeconds, presence, box } = this.track.last;
     const score = scores[DRONE]!;
     const isClear = presence >= 0.5;
     // The centre of a large blob shifts with its box, so a pixel proves nothing there.
     const movedPixels = levelForBox(box, this.sensor) === 0 ? 1 : box.width / 2;
     this.hasMoved ||= isClear && travelBetween(this.first, this.track.last) >= movedPixels;
-    const isUnbroken = timeSeconds - (this.track.sightings.at(-2) ?? this.first).timeSeconds <= BRIDGED_SECONDS;
+    const seenSeconds = (this.track.sightings.at(-2) ?? this.first).timeSeconds;
+    // However slow the camera, a target that is in every frame has not been hidden.
+    const isUnbroken = timeSeconds - seenSeconds <= BRIDGED_SECONDS || seenSeconds >= previousFrameSeconds;
     for (const [index, bar] of ALARM_BARS.entries()) {
       const isOver = isUnbroken && score >= barAt(this.sensitivity, bar.score);
       const since = isOver ? (this.overBarSince[index] ?? timeSeconds) : undefined;

@@ -4,7 +4,7 @@ import { clamp, dot, mean, quantile } from '../core/numbers.js';
 import { type Sighting, travelBetween } from './sighting.js';
 
 export const STEP_SECONDS = 0.095;
-const FEWEST_STEPS = 4;
+export const FEWEST_STEPS = 4;
 /** The slow differences span this many steps, which averages a wing beat out. */
 const SLOW_STEPS = 4;
 

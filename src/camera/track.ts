@@ -17,6 +17,7 @@ const LONG_GAP_SECONDS = 0.3;
 const LEAST_LIKENESS = 0.2;
 /** Change of velocity in a second, as a multiple of the speed, that counts as a manoeuvre. */
 const MANOEUVRE_RATE = 4;
+const FIXTURE_AGE_SECONDS = 15;
 
 export class Track {
   /** Oldest first. */
@@ -26,6 +27,7 @@ export class Track {
   private readonly x: AxisFilter;
   private readonly y: AxisFilter;
   private readonly appearance: Float32Array;
+  private readonly firstSeconds: number;
   private sightingCount = 1;
   private nowSeconds: number;
 
@@ -36,7 +38,7 @@ export class Track {
   ) {
     this.sightings = [first];
     this.appearance = first.appearance.slice();
-    this.nowSeconds = first.timeSeconds;
+    this.firstSeconds = this.nowSeconds = first.timeSeconds;
     const noisePixels = Math.max(0.8, this.sizePixels / 25);
     this.x = new AxisFilter(first.position.x, noisePixels, UNKNOWN_SPEED * pictureScale);
     this.y = new AxisFilter(first.position.y, noisePixels, UNKNOWN_SPEED * pictureScale);
@@ -65,6 +67,12 @@ export class Track {
 
   get isLost(): boolean {
     return this.unseenSeconds > (this.isConfirmed ? CONFIRMED_COAST_SECONDS : UNCONFIRMED_COAST_SECONDS);
+  }
+
+  /** Old, and of late standing still: a star, a lamp or a hot pixel. */
+  get isFixture(): boolean {
+    const isStill = distanceBetween(this.sightings[0]!.position, this.last.position) < this.sizePixels / 2;
+    return isStill && this.nowSeconds - this.firstSeconds > FIXTURE_AGE_SECONDS;
   }
 
   private get speed(): number {

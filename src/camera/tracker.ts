@@ -6,6 +6,7 @@ import { type Candidate, CandidateFinder } from './candidates.js';
 import type { TrackerModel } from './model.js';
 import { levelForBox, levelForCandidate, type Spot, spotAt } from './patch.js';
 import type { Recipe } from './recipes.js';
+import { Repeats } from './repeats.js';
 import { Scene, type Views } from './scene.js';
 import { inScene, Scout } from './scout.js';
 import { SENSOR_TRAITS } from './sensors.js';
@@ -19,6 +20,8 @@ const OPENING_PRESENCE = 0.5;
 const CLEAR_PRESENCE = 0.8;
 /** Further from its patch's centre than this many patch pixels, a target is not well seen. */
 const WELL_SEEN_PIXELS = 4;
+/** After a longer break in the frames, anything in view would be within any track's reach. */
+const LONGEST_BREAK_SECONDS = 3;
 
 /** Takes frames of one size. */
 export class Tracker {
@@ -27,6 +30,7 @@ export class Tracker {
   private readonly scene: Scene;
   private readonly finder: CandidateFinder;
   private readonly scout: Scout;
+  private readonly repeats = new Repeats();
   private readonly pictureScale: number;
   private readonly effort: number;
   private searchedSeconds = -Infinity;
@@ -44,9 +48,11 @@ export class Tracker {
     this.scout = new Scout(this.effort);
   }
 
-  /** `sighted` are the tracks that this frame extended or began. */
-  async advance(frame: Frame): Promise<{ views: Views; sighted: Track[] }> {
+  /** `sighted` are the tracks that this frame extended or began. A repeat of the picture before is not looked at. */
+  async advance(frame: Frame): Promise<{ views: Views; sighted: Track[]; isRepeat: boolean }> {
     const views = this.scene.advance(frame);
+    if (this.repeats.isRepeat(views)) return { views, sighted: [], isRepeat: true };
+    if (views.previous && frame.timeSeconds - views.previous.timeSeconds > LONGEST_BREAK_SECONDS) this.tracks = [];
     const searches = this.needsSearch(views);
     if (searches) this.searchedSeconds = frame.timeSeconds;
     for (const track of this.tracks) track.advanceTo(frame.timeSeconds);
@@ -71,14 +77,25 @@ export class Tracker {
       const isNew =
         sighting.presence >= OPENING_PRESENCE &&
         !pairs.some((pair) => contains(pair.sighting.box, centreOf(sighting.box)));
-      if (isNew && this.tracks.length < MOST_TRACKS * this.pictureScale)
-        this.tracks.push(new Track(sighting, this.pictureScale));
+      if (isNew) this.open(sighting);
     }
-    return { views, sighted: this.tracks.filter(({ last }) => sightings.includes(last)) };
+    return { views, sighted: this.tracks.filter(({ last }) => sightings.includes(last)), isRepeat: false };
   }
 
   close(): void {
     this.scene.close();
+  }
+
+  /** Fixtures gather over time, so the faintest makes room. Only for what is plainer, or they would take turns for ever. */
+  private open(sighting: Sighting): void {
+    if (this.tracks.length >= MOST_TRACKS * this.pictureScale) {
+      const [faintest] = this.tracks
+        .filter(({ isFixture, last }) => isFixture && last.contrastLevels < sighting.contrastLevels)
+        .sort((a, b) => a.last.contrastLevels - b.last.contrastLevels);
+      if (!faintest) return;
+      this.tracks = this.tracks.filter((track) => track !== faintest);
+    }
+    this.tracks.push(new Track(sighting, this.pictureScale));
   }
 
   /** Also when a clear target is new, so that its speed is unknown, or has only just been missed. */

@@ -1,8 +1,8 @@
 // Shares out the colour networks' time in a video: a glance at the whole picture for what is near, and close looks at
 // what the tracker follows.
 import { type Box, centreOf, contains } from '../../core/box.js';
-import { CAMERA_CLASSES } from '../../core/evidence.js';
 import { clamp } from '../../core/numbers.js';
+import { DRONE } from '../network-shapes.js';
 import type { View } from '../scene.js';
 import type { Track } from '../track.js';
 import { LEAST_CREDIBILITY, type Verdict } from '../verdict.js';
@@ -25,7 +25,6 @@ const LOOKS_PER_SECOND = 24;
 const LOOKS_IN_HAND = 4;
 /** A track is looked at again after this share of its age, within these times. */
 const [LOOK_GROWTH, SHORTEST_WAIT_SECONDS, LONGEST_WAIT_SECONDS] = [0.15, 0.09, 0.3];
-const DRONE = CAMERA_CLASSES.indexOf('drone');
 
 export interface Followed {
   readonly track: Track;
