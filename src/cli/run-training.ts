@@ -9,6 +9,7 @@ import { holdsSounds, loadSounds } from '../lab/datasets/index.js';
 import { holdsRadio } from '../lab/datasets/radio.js';
 import { chooseForTraining, withoutListed } from '../lab/datasets/training-part.js';
 import type { TrainingProgress } from '../lab/training.js';
+import { counted } from '../outputs/report/wording.js';
 import { explainWriteFailure } from '../outputs/write-failure.js';
 import { loadTrainingPictures } from './camera-dataset.js';
 import { interruptibly } from './interruption.js';
@@ -83,7 +84,7 @@ async function trainOnSound(datasets: readonly string[], flags: TrainFlags): Pro
   const chosen = datasets.flatMap((dataset) => chooseForTraining(loadSounds(dataset, flags), dataset, flags));
   const sounds = flags.leaveOut === undefined ? chosen : withoutListed(chosen, flags.leaveOut);
   const from = fineTune === true ? SHIPPED_SOUND_MODEL : fineTune;
-  console.log(`Training on ${sounds.length} recordings of sound.`);
+  console.log(`Training on ${counted(sounds.length, 'recording')} of sound.`);
   await trainToFile(out, (run) => trainSound(sounds, { ...run, from, recipe, steps, seed, threads }));
 }
 
@@ -91,7 +92,7 @@ async function trainOnPictures(datasets: readonly string[], flags: TrainFlags): 
   const { out, fineTune, steps, seed, threads, backgrounds } = flags;
   const { recordings, sensor } = await loadTrainingPictures(datasets, flags, fineTune === true ? undefined : fineTune);
   const from = fineTune === true ? shippedCameraModel(sensor) : fineTune;
-  console.log(`Training on ${recordings.length} recordings.`);
+  console.log(`Training on ${counted(recordings.length, 'recording')}.`);
   await trainToFile(out, (run) => trainCamera(recordings, { ...run, sensor, from, steps, seed, threads, backgrounds }));
 }
 
@@ -110,7 +111,7 @@ async function trainInColour(datasets: readonly string[], flags: TrainFlags, nam
     throw new InputError(`no ${recipe} model is shipped; name your own after --fine-tune, or leave that option out`);
   const { recordings } = await loadTrainingPictures(datasets, { ...flags, sensor: 'visible' }, undefined);
   const from = flags.fineTune === true ? shippedColourModel(kind) : flags.fineTune;
-  console.log(`Training on ${recordings.length} recordings.`);
+  console.log(`Training on ${counted(recordings.length, 'recording')}.`);
   const use = kind === 'classifier' ? `evaluate ${datasets[0]}` : 'detect';
   await trainToFile(flags.out, (run) => trainColour(recordings, { ...flags, ...run, recipe, from }), use);
 }
