@@ -1,15 +1,16 @@
 // The recipes of the networks that see in colour, from labelled pictures and ImageNet weights to one model file each.
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { coarsestStride, DESIGNS, type Design, isSideFor, LARGEST_SIDE } from '../../camera/whole-frame/design.js';
 import { type ColourNetwork, colourPreprocessing, readColourModel } from '../../camera/whole-frame/model.js';
+import { BACKBONE } from '../../camera/whole-frame/networks.js';
 import { InputError } from '../../core/errors.js';
 import { CAMERA_CLASSES } from '../../core/evidence.js';
-import { type Device, exportModel, type Recording, train, type Weights } from '../../nn/index.js';
+import { dot, quantile } from '../../core/numbers.js';
+import { type Device, exportModel, type Recording, type TrainOptions, train, type Weights } from '../../nn/index.js';
 import { loadBackbone } from '../backbone.js';
 import { findBackgrounds } from '../camera/backgrounds.js';
 import { clipOf } from '../camera/labelled-frames.js';
-import { fingerprints } from '../datasets/fingerprint.js';
+import { fingerprintOfJson, fingerprints } from '../datasets/fingerprint.js';
 import type { LabelledRecording } from '../datasets/index.js';
 import { requireTargets } from '../datasets/training-part.js';
 import { report, type TrainingOptions } from '../training.js';
@@ -44,8 +45,10 @@ export const COLOUR_RECIPES = {
 const LEARNING_RATE = 0.002;
 /** Against the new layers: what ImageNet taught is to be adjusted, not overwritten. */
 const BACKBONE_PACE = 0.3;
-/** Fine-tuning takes this share of the steps, and of the learning rate. */
-const FINE_TUNING_SHARE = 0.1;
+/** The root mean square of the filters that this pace suits. The default B0's is 0.085, and the default B1's 0.02. */
+const PACED_FILTER_SIZE = 0.08;
+/** Fine-tuning and settling each take this share of the steps, and of the learning rate. */
+const GENTLE_SHARE = 0.1;
 
 export interface ColourTrainingOptions extends TrainingOptions {
   readonly recipe: keyof typeof COLOUR_RECIPES;
@@ -61,6 +64,8 @@ export interface ColourTrainingOptions extends TrainingOptions {
   readonly frozenStages?: number | undefined;
   readonly device?: Device | undefined;
 }
+
+type StagePlan = Pick<TrainOptions, 'steps' | 'seed' | 'frozen' | 'learningRate' | 'pace' | 'initial'>;
 
 /** Returns the bytes of an ONNX file. */
 export async function trainColour(
@@ -78,7 +83,7 @@ export async function trainColour(
     backbone = recipe.backbone,
     batchSize = recipe.batchSize,
   } = options;
-  const share = from === undefined ? 1 : FINE_TUNING_SHARE;
+  const share = from === undefined ? 1 : GENTLE_SHARE;
   const { steps = share * recipe.steps, frozenStages = backbone === 'none' ? 0 : recipe.frozenStages } = options;
   requireTargets(recordings);
   const design = designOf(recipe, options.pixels);
@@ -92,23 +97,36 @@ export async function trainColour(
   const draw = objective.examples(album, new Stickers(album, cutOuts));
 
   const inBackbone = (name: string): boolean => name.startsWith(`${objective.backboneName}.`);
-  const weights = await train({
-    loss: objective.loss,
-    batch: (_, random) => draw(random, batchSize),
-    ...{ batchSize, steps, seed, threads, device },
-    layout: 'batch-first',
+  const backbonePace = backbone === 'none' ? 1 : BACKBONE_PACE * (kind === 'whole-frame' ? easing(start.weights) : 1);
+  const fingerprint = fingerprintOfJson([trainedOn, cutOuts.length, recordings.map(({ labels }) => [...labels])]);
+  const runStage = (stage: string, plan: StagePlan): Promise<Weights> =>
+    train({
+      loss: objective.loss,
+      batch: (_, random) => draw(random, batchSize),
+      ...{ batchSize, threads, device, fingerprint, ...plan },
+      layout: 'batch-first',
+      weightDecay: 0.03,
+      checkpointPath: checkpointFolder && join(checkpointFolder, stage),
+      onProgress: ({ step, loss }) => report(options, { stage, done: step, total: plan.steps, loss }),
+    });
+  let weights = await runStage(options.recipe, {
+    ...{ steps, seed },
     frozen: (name) =>
       inBackbone(name) && frozenStages > 0 && (stageOf(name) < frozenStages || name.includes('.conv_dw.')),
     learningRate: share * LEARNING_RATE,
-    pace: (name) => (inBackbone(name) && backbone !== 'none' ? BACKBONE_PACE : 1),
-    weightDecay: 0.03,
+    pace: (name) => (inBackbone(name) ? backbonePace : 1),
     initial: start.weights,
-    fingerprint: createHash('sha256')
-      .update(JSON.stringify([trainedOn, cutOuts.length, recordings.map(({ labels }) => [...labels])]))
-      .digest('hex'),
-    checkpointPath: checkpointFolder && join(checkpointFolder, options.recipe),
-    onProgress: ({ step, loss }) => report(options, { stage: options.recipe, done: step, total: steps, loss }),
   });
+  // The published detector is deep enough to lean on each batch's own statistics, which detection does not have.
+  if (options.recipe === 'efficientdet') {
+    weights = await runStage('settling', {
+      steps: Math.ceil(GENTLE_SHARE * steps),
+      seed: seed + 1,
+      frozen: isHeldWhileSettling,
+      learningRate: GENTLE_SHARE * share * LEARNING_RATE,
+      initial: weights,
+    });
+  }
   const metadata = {
     kind,
     recipe: recipe.design,
@@ -118,6 +136,11 @@ export async function trainColour(
     trainedOn: [...start.trainedOn, ...trainedOn],
   };
   return exportModel({ networks: objective.networks, weights, metadata });
+}
+
+/** The backbone and every batch norm, so that the loss is of the network as detection runs it. */
+export function isHeldWhileSettling(weightName: string): boolean {
+  return weightName.startsWith(`${BACKBONE}.`) || /\.norm\d?\./.test(weightName);
 }
 
 function designOf(recipe: ColourRecipe, side: number | undefined): Design {
@@ -144,6 +167,18 @@ async function startOf(
 
   const { weights, source } = await loadBackbone(backbone, objective.backboneName, objective.backbone);
   return { weights, trainedOn: [source] };
+}
+
+/**
+ * Adam's steps are as long for small filters as for large ones, and so overwrite a checkpoint whose filters are small.
+ * On footage that is mostly sky, such a backbone comes to answer ground many times too strongly. The loss does not show
+ * it, since each batch is normalised by its own statistics, but detection gives sure boxes there.
+ */
+function easing(start: Weights): number {
+  const sizes = [...start]
+    .filter(([name]) => /\.conv_pwl?\.weight$/.test(name))
+    .map(([, filters]) => Math.sqrt(dot(filters, filters) / filters.length));
+  return Math.min(1, quantile(sizes, 0.5) / PACED_FILTER_SIZE);
 }
 
 /** The stem counts as stage 0, and the layer after the last stage as none. */

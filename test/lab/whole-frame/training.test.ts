@@ -4,8 +4,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
+import { DESIGNS } from '../../../src/camera/whole-frame/design.js';
+import { shippedColourModel } from '../../../src/camera/whole-frame/model.js';
 import { loadDataset, simulateSky, trainColour } from '../../../src/lab/index.js';
-import { parseModel, readModel } from '../../../src/nn/index.js';
+import { objectiveOf } from '../../../src/lab/whole-frame/objectives.js';
+import { isHeldWhileSettling } from '../../../src/lab/whole-frame/train-colour.js';
+import { exportModel, Graph, parseModel, readModel } from '../../../src/nn/index.js';
 import { scratchFolder } from '../../sources/media.js';
 
 const at = scratchFolder();
@@ -62,6 +66,32 @@ test.each([
   expect(changed.some((name) => name.includes('blocks.4.0.conv_pw'))).toBe(true);
 });
 
+test('a backbone with small filters is changed no faster, for their size, than one with large ones', async () => {
+  const recordings = await loadDataset(at('photos'));
+  const shipped = await readModel(shippedColourModel('whole-frame'));
+  const { networks } = objectiveOf('whole-frame', DESIGNS.default);
+  // A batch norm follows each of these filters, so their size makes no difference to what the network computes in training.
+  const shareChanged = async (size) => {
+    const weights = shipped.weights();
+    for (const [name, filters] of weights)
+      if (/conv_pwl?\.weight/.test(name)) filters.set(filters.map((weight) => size * weight));
+    writeFileSync(at('start.onnx'), exportModel({ networks, weights, metadata: shipped.metadata }));
+    const options = { from: at('start.onnx'), frozenStages: 0, pixels: 64, batchSize: 2, steps: 1 };
+    const tuned = parseModel(await trainColour(recordings, { recipe: 'whole-frame', ...options })).weights();
+    const [before, after] = [weights, tuned].map((all) => all.get('frame.backbone.blocks.4.0.conv_pw.weight'));
+    return Math.hypot(...before.map((weight, place) => weight - after[place])) / Math.hypot(...before);
+  };
+  // The default checkpoint of the published detector has filters of about a quarter the size.
+  expect((await shareChanged(0.25)) / (await shareChanged(1))).toSatisfy((ratio) => ratio > 0.8 && ratio < 1.25);
+}, 120_000);
+
+test("while the published detector settles, no layer is normalised by its batch's own statistics", () => {
+  const graph = new Graph('training', 2, { layout: 'batch-first', frozen: isHeldWhileSettling });
+  const terms = objectiveOf('whole-frame', { ...DESIGNS.published, side: 128 }).loss(graph);
+  expect(graph.measurements.map(({ weight }) => weight.name)).toEqual(['frame.usualMiss']);
+  expect(Object.values(terms).map(({ learns }) => learns)).toEqual([true, true]);
+});
+
 test.each([
   ['efficientdet', ['--pixels', '128'], /AP50[\s\S]*Drone or not/],
   ['efficientnet', [], /Drone or not/],
@@ -79,6 +109,7 @@ test.each([
     `${recipe}.onnx`,
   );
   expect(trained.status, trained.stderr).toBe(0);
+  expect(trained.stderr.includes('settling')).toBe(recipe === 'efficientdet');
   expect((await readModel(at(`${recipe}.onnx`))).metadata.trainedOn).toHaveLength(6);
   const { stdout, stderr } = lapwing('evaluate', 'photos', '--model', `${recipe}.onnx`);
   expect(stdout, stderr).toContain('Left out 6 of 8');
