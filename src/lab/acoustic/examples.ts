@@ -1,7 +1,10 @@
 // Seconds of sound to train on.
+import { TONES } from '../../acoustic/features.js';
+import { quantile } from '../../core/numbers.js';
 import type { Random } from '../../core/random.js';
 import { loudnessOf, SOUND_CLASSES, type SoundClass } from '../../core/sound.js';
-import { LOOK_ALIKES, weather } from '../simulation/sound/look-alikes.js';
+import { LogMel } from '../../dsp/log-mel.js';
+import { LOOK_ALIKES, SURROUNDINGS } from '../simulation/sound/look-alikes.js';
 import { propagate, record } from '../simulation/sound/path.js';
 import { helicopter, multirotor } from '../simulation/sound/rotors.js';
 import { mixIn, Synthesiser } from '../simulation/sound/synthesis.js';
@@ -13,14 +16,17 @@ export interface Example {
 }
 
 const CLASS_DRAWS: readonly SoundClass[] = [
-  ...Array(7).fill('drone'),
+  ...Array(6).fill('drone'),
   ...Array(3).fill('helicopter'),
-  ...Array(10).fill('background'),
+  ...Array(11).fill('background'),
 ];
 const REAL_SHARE: Readonly<Record<SoundClass, number>> = { drone: 0.3, helicopter: 0.75, background: 0.5 };
 /** Real sounds are played up to this many times faster or slower. A helicopter's pitch says what it is. */
-const SPEED_RANGE: Readonly<Record<SoundClass, number>> = { drone: 2, helicopter: 1.2, background: 1.7 };
+const SPEED_RANGE: Readonly<Record<SoundClass, number>> = { drone: 2, helicopter: 1.2, background: 2 };
 const QUIET = 1e-4;
+const LOUDEST_BEHIND_DB = 18;
+const COARSE = { ...TONES, length: 512, hop: 512, bands: 12, lowHz: 100, highHz: 5000 };
+const coarseMel = new LogMel(COARSE);
 
 /** A second from a real recording, just as it is. The classes come up equally often. */
 export function plainExample(library: SoundLibrary, rateHz: number, random: Random): Example {
@@ -42,16 +48,41 @@ export function mixedExample(library: SoundLibrary, random: Random, seconds = 1)
   // Two recordings together make a drone that nobody has, with more rotors.
   if (isReal && name === 'drone' && random.chance(0.2)) mixIn(samples, real(name), random.uniform(-8, 0));
   if (!isReal || random.chance(0.35)) propagate(samples, synth);
-  if (!isReal || random.chance(0.6)) {
-    const behind = library.background.length > 0 && random.chance(0.75) ? real('background') : weather(synth);
-    // A real recording has a background of its own already. A source that was drowned would teach that noise is a drone.
-    mixIn(samples, behind, random.uniform(-25, isReal ? -3 : 5));
+  if (!isReal || random.chance(0.7)) {
+    const around = (): Float32Array =>
+      library.background.length > 0 && random.chance(0.65) ? real('background') : random.pick(SURROUNDINGS)(synth);
+    const behind = random.chance(0.25) ? mixIn(around(), around(), random.uniform(-10, 10)) : around();
+    // A real recording has a background of its own already.
+    mixBehind(samples, behind, random.uniform(isReal ? -2 : -6, 20));
   }
   return { class: name, samples: record(samples, random) };
 }
 
+/**
+ * Leaves the source `clearDb` or more above the background in half of the bands. By loudness alone, a hiss would drown
+ * it, which teaches that noise is a drone, and a rumble would never be as strong as real wind.
+ */
+export function mixBehind(source: Float32Array, behind: Float32Array, clearDb: number): void {
+  const [sourceDb, behindDb] = [spectrumOf(source), spectrumOf(behind)];
+  const leadsDb = sourceDb.map((level, band) => level - behindDb[band]!);
+  mixIn(source, behind, Math.min(LOUDEST_BEHIND_DB, quantile(leadsDb, 0.5) - clearDb));
+}
+
+/** Each band's mean level, over the whole sound's. */
+function spectrumOf(sound: Float32Array): number[] {
+  const levels = coarseMel.compute(sound);
+  const means = Array<number>(COARSE.bands).fill(-20 * Math.log10(loudnessOf(sound) || 1));
+  for (let at = 0; at < levels.length; at++) means[at % COARSE.bands]! += (levels[at]! * COARSE.bands) / levels.length;
+  return means;
+}
+
 /** So many samples, played at `speed`. Quiet stretches are passed over, since the detector does not classify silence. */
-function excerpt(recordings: readonly Float32Array[], count: number, speed: number, random: Random): Float32Array {
+export function excerpt(
+  recordings: readonly Float32Array[],
+  count: number,
+  speed: number,
+  random: Random,
+): Float32Array {
   // The longer of two, so that a long recording is heard more often without drowning out the short ones.
   const [one, other] = [random.pick(recordings), random.pick(recordings)];
   const recording = one.length >= other.length ? one : other;

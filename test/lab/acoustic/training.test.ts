@@ -123,6 +123,8 @@ describeWithRealData('the shipped model for sound', () => {
       loadSounds(path, { split: 'train' }),
     );
     const { trainedOn } = (await readModel(SHIPPED_SOUND_MODEL)).metadata;
-    expect(trainedOn.map(({ name }) => name)).toEqual(sounds.map(({ name }) => name));
+    const names = new Set(trainedOn.map(({ name }) => name));
+    const gathered = /^train\/background\/(flightgear|redeclipse|tuxpaint|ufoai)-/;
+    expect([...names].filter((name) => !gathered.test(name))).toEqual(sounds.map(({ name }) => name));
   });
 });

@@ -162,6 +162,66 @@ export function weather(synth: Synthesiser): Float32Array {
   return swell(rush(synth, 30, 6000), synth.wander(1, random.logUniform(0.02, 0.6), random.logUniform(0.1, 1.5)));
 }
 
+/** Gusts that buffet the microphone. */
+function rumble(synth: Synthesiser): Float32Array {
+  const { random } = synth;
+  const cornerHz = random.logUniform(30, 400);
+  const sound = bandPass(bandPass(synth.noise(), 10, cornerHz), 10, cornerHz * random.logUniform(1, 20));
+  return swell(sound, synth.wander(1, random.uniform(0.3, 1), random.logUniform(0.05, 0.6)));
+}
+
+/** Wind in wires, gaps and pipes: narrow bands of noise, which look like the blurred tones of several rotors. */
+function howl(synth: Synthesiser): Float32Array {
+  const { random } = synth;
+  const sound = rush(synth, 100, 3000);
+  const [lowestHz, isPipe] = [random.logUniform(120, 1500), random.chance(0.3)];
+  const gust = synth.wander(1, random.logUniform(0.005, 0.15), random.logUniform(0.4, 2));
+  const isSteady = isPipe || random.chance(0.4);
+  for (let count = 1 + random.integer(5); count > 0; count--) {
+    const hz = Math.min(7000, lowestHz * (isPipe ? count : random.logUniform(1, 5)));
+    if (isSteady) resonate(sound, hz, random.logUniform(2, 25), random.uniform(6, 26));
+    else {
+      const pitchHz = synth.wander(
+        gust.map((share) => share * hz),
+        random.logUniform(0.01, 0.08),
+        0.01,
+      );
+      const whistle = synth.tone({ pitchHz, level: synth.wander(1, 0.6, 0.02), harmonicDb: timbre(random, 15, 30) });
+      mixIn(sound, whistle, random.uniform(-15, 5));
+    }
+  }
+  return swell(sound, synth.wander(1, random.uniform(0.1, 0.6), random.logUniform(0.3, 1.5)));
+}
+
+/** Several muffled engines at unrelated speeds, under the roar of tyres. */
+function traffic(synth: Synthesiser): Float32Array {
+  const { random } = synth;
+  const sound = new Float32Array(synth.length);
+  for (let vehicles = 2 + random.integer(3); vehicles > 0; vehicles--) {
+    const firingHz = passing(synth, random.logUniform(25, 130), 20);
+    const pitchHz = synth.wander(firingHz, random.logUniform(0.005, 0.15), random.uniform(1, 3));
+    const level = synth.wander(gainOf(scatter(random, 4)), 0.3, 0.6);
+    synth.tone({ pitchHz, level, harmonicDb: timbre(random, 7, 14) }, sound);
+  }
+  return mixIn(sound, swell(rush(synth, 300, 1500), synth.wander(1, 0.3, 1)), random.uniform(-10, 8));
+}
+
+/** Many distant people, who talk, shout or cheer. */
+function crowd(synth: Synthesiser): Float32Array {
+  const { random } = synth;
+  const sound = new Float32Array(synth.length);
+  const [usualHz, syllableSeconds] = [random.logUniform(130, 450), random.logUniform(0.15, 0.8)];
+  for (let voice = 4 + random.integer(6); voice > 0; voice--) {
+    const pitchHz = synth.wander(usualHz * Math.exp(scatter(random, 0.3)), 0.1, syllableSeconds);
+    const level = synth.wander(synth.bursts(syllableSeconds, syllableSeconds), 0.5, 0.2);
+    synth.tone({ pitchHz, level, harmonicDb: timbre(random, 3, 10) }, sound);
+  }
+  return mixIn(sound, rush(synth, 400, 1500), random.uniform(-10, 6));
+}
+
+/** What goes on at a site whether or not a drone is there. */
+export const SURROUNDINGS = [weather, weather, rumble, rumble, howl, traffic, chirps] as const;
+
 /** Those that sound most like a drone are listed more than once, so that they are drawn more often. */
 export const LOOK_ALIKES: readonly ((synth: Synthesiser) => Float32Array)[] = [
   ...[insects, engine, appliance].flatMap((make) => [make, make, make, make]),
@@ -173,6 +233,11 @@ export const LOOK_ALIKES: readonly ((synth: Synthesiser) => Float32Array)[] = [
   strokes,
   weather,
   weather,
+  howl,
+  howl,
+  traffic,
+  traffic,
+  crowd,
   hiss,
   hiss,
 ];
