@@ -15,7 +15,14 @@ export function addDatasetOptions(command: Command): Command {
     )
     .option('--split <name>', 'use only this split, such as train, val or test')
     .option('--scene <name>', 'use only the recordings of this scene')
-    .option('--classes <pairs>', "what the dataset's own class names mean, such as dji=drone,car=ignore", parseClasses);
+    .addOption(classesOption());
+}
+
+export function classesOption(): Option {
+  return new Option(
+    '--classes <pairs>',
+    "what the dataset's own class names mean, such as dji=drone,car=ignore",
+  ).argParser(parseClasses);
 }
 
 function parseClasses(text: string, earlier: ClassNames | undefined): ClassNames {

@@ -13,15 +13,15 @@ import type { ScenarioFlags } from './scenarios.js';
 import { watched } from './watching.js';
 
 export async function runScenarios(inputs: readonly string[], flags: ScenarioFlags): Promise<void> {
-  const { model: modelPath, sensitivity, timelines: count, seed, json, out } = flags;
+  const { model: modelPath, sensitivity, classes, timelines: count, seed, json, out } = flags;
   const isConstructed = inputs.length > 1 || isFolder(inputs[0]!);
-  if (!isConstructed && (count ?? seed) !== undefined)
-    throw new InputError('--timelines and --seed are for constructed scenes, not for a manifest');
+  if (!isConstructed && (classes ?? count ?? seed) !== undefined)
+    throw new InputError('--classes, --timelines and --seed are for constructed scenes, not for a manifest');
   if (out !== undefined) await prepareResultFolder(out, [], []);
   const scores = await watched(async (watching) => {
     const options = { ...watching, modelPath, sensitivity };
     if (!isConstructed) return evaluateScenes(inputs[0]!, options);
-    return evaluateScenarios(await loadFootage(inputs, 'test'), { ...options, count, seed });
+    return evaluateScenarios(await loadFootage(inputs, 'test', classes), { ...options, count, seed });
   });
   const figures = jsonWithNulls({ type: 'scenarios', constructed: isConstructed, ...scores });
   const origin = isConstructed ? 'Constructed from test recordings and simulated radio.\n\n' : '';

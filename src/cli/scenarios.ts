@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
+import type { ClassNames } from '../lab/datasets/index.js';
+import { classesOption } from './dataset-options.js';
 import { parseCount, parseWholeNumber, repeated } from './option-parsers.js';
 import { sensitivityOption } from './sensitivity-option.js';
 
 export interface ScenarioFlags {
   readonly model?: string[];
   readonly sensitivity?: number;
+  readonly classes?: ClassNames;
   readonly timelines?: number;
   readonly seed?: number;
   readonly json?: boolean;
@@ -21,6 +24,7 @@ export function registerScenarios(program: Command): void {
     )
     .option('--model <file>', 'use this model instead of the shipped one', repeated(String))
     .addOption(sensitivityOption())
+    .addOption(classesOption())
     .option('--timelines <count>', 'timelines to construct for each scenario (default: 24)', parseCount)
     .option('--seed <number>', 'the same seed constructs the same timelines (default: 1)', parseWholeNumber)
     .option('--json', 'print a line of JSON instead of tables')

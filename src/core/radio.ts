@@ -10,16 +10,7 @@ export const DRONE_LINKS = [
 export type DroneLink = (typeof DRONE_LINKS)[number];
 
 /** `telemetry` is any other narrow data link, such as a meter, a weather sensor or a wireless mouse. */
-export const OTHER_SIGNALS = [
-  'wifi',
-  'bluetooth',
-  'zigbee',
-  'microwave',
-  'lorawan',
-  'telemetry',
-  'lte',
-  'carrier',
-] as const;
+const OTHER_SIGNALS = ['wifi', 'bluetooth', 'zigbee', 'microwave', 'lorawan', 'telemetry', 'lte', 'carrier'] as const;
 export type OtherSignal = (typeof OTHER_SIGNALS)[number];
 
 export const RADIO_KINDS = [...DRONE_LINKS, ...OTHER_SIGNALS, 'unknown'] as const;

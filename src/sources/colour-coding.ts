@@ -1,7 +1,7 @@
 // How a video's numbers stand for colours.
 
 /** Red's and blue's shares of luma. */
-export const MATRICES = { bt601: [0.299, 0.114], bt709: [0.2126, 0.0722], bt2020: [0.2627, 0.0593] } as const;
+const MATRICES = { bt601: [0.299, 0.114], bt709: [0.2126, 0.0722], bt2020: [0.2627, 0.0593] } as const;
 
 export type Triple = readonly [number, number, number];
 

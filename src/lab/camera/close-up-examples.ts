@@ -87,7 +87,7 @@ export class CloseUpMaker {
 
   private spoil(random: Random, filmed: readonly Crop[], comesNear: boolean): void {
     const { frames } = this;
-    const heightOf = (canvas: Canvas): number => rangeOf(canvas).high - rangeOf(canvas).low;
+    const clean = rangeOf(frames[0]!);
     const isDefocused = comesNear && filmed[0]!.pixelSize > 1 && random.chance(SHARE_DEFOCUSED);
     const blurs = isDefocused
       ? Array.from({ length: 2 + random.integer(4) }, () => 0.25)
@@ -95,14 +95,16 @@ export class CloseUpMaker {
         ? [random.uniform(-0.15, 0.25)]
         : [];
     if (this.real[CLUTTER]!.length > 0 && random.chance(SHARE_ON_CLUTTER))
-      this.addClutter(random, heightOf(frames[0]!) * random.logUniform(0.04, filmed[0]!.pixelSize > 1 ? 0.7 : 0.35));
+      this.addClutter(
+        random,
+        (clean.high - clean.low) * random.logUniform(0.04, filmed[0]!.pixelSize > 1 ? 0.7 : 0.35),
+      );
     for (const blur of blurs) for (const frame of frames) frame.blur(blur);
     if (random.chance(0.65)) {
       const clippedShare = random.chance(0.2) ? random.uniform(0.55, 1) : Infinity;
       retone(frames, random.uniform(-0.7, 0.7), random.logUniform(0.4, 1.6), clippedShare);
     }
-    if (random.chance(0.45))
-      addNoise(random, frames, Math.min(8, heightOf(frames[0]!) * random.logUniform(0.005, 0.06)));
+    if (random.chance(0.45)) addNoise(random, frames);
     const { low, high } = rangeOf(frames[0]!);
     const gain = Math.min(1, 220 / (high - low));
     for (const [place, { values }] of frames.entries()) {

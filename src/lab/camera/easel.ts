@@ -12,7 +12,7 @@ import { Workspace } from '../../dsp/workspace.js';
 import type { Label } from '../datasets/recording.js';
 import type { Canvas, Stroke } from '../simulation/canvas.js';
 import { drawPlace } from './framing.js';
-import { addNoise, cutOut, Layers, Lens, rangeOf, retone, WIDER } from './layers.js';
+import { addNoise, cutOut, Layers, Lens, retone, WIDER } from './layers.js';
 import type { Footage, Moment } from './moments.js';
 
 const HALF = PATCH_SIDE / 2;
@@ -178,10 +178,7 @@ export class Easel {
         !this.isDaylight && random.chance(0.2) ? random.uniform(0.55, 1) : Infinity,
       );
     }
-    if (random.chance(0.45)) {
-      const { low, high } = rangeOf(layers.now);
-      addNoise(random, layers.both, Math.min(8, (high - low) * random.logUniform(0.005, 0.06)));
-    }
+    if (random.chance(0.45)) addNoise(random, layers.both);
     const place = ({ values }: Canvas, index: number): Place => ({
       plane: planes[index]!.write(values),
       x: HALF,

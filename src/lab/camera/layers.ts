@@ -156,7 +156,9 @@ export class Layers {
 }
 
 /** Part of a thermal camera's noise is the same in every frame. */
-export function addNoise(random: Random, frames: readonly Canvas[], levels: number): void {
+export function addNoise(random: Random, frames: readonly Canvas[]): void {
+  const { low, high } = rangeOf(frames[0]!);
+  const levels = Math.min(8, (high - low) * random.logUniform(0.005, 0.06));
   const fixedShare = random.uniform();
   const [fixedLevels, freshLevels] = [levels * fixedShare, levels * Math.sqrt(1 - fixedShare ** 2)];
   const fixed = random.integer(NOISE.length - PATCH_PIXELS);

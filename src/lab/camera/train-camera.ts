@@ -224,7 +224,7 @@ async function learnTracks(run: Run, { real, simulated }: Tracks): Promise<Model
 }
 
 /** From the tracks that the finished patch network makes. Says whether there now are weights for it. */
-export async function learnCloseUps(run: Run, clips: readonly Clip[]): Promise<boolean> {
+async function learnCloseUps(run: Run, clips: readonly Clip[]): Promise<boolean> {
   const { stages, steps, isFineTuning } = run;
   const model = await startTracker(run);
   let maker: CloseUpMaker;

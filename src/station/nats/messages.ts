@@ -8,7 +8,7 @@ import type { SkipReason } from '../types.js';
 /** Raise it when an older hub would misread a message. A new field needs none, since unknown ones are ignored. */
 export const VERSION = 1;
 /** Half of what a NATS server takes by default. */
-export const MOST_MESSAGE_BYTES = 512 * 1024;
+const MOST_MESSAGE_BYTES = 512 * 1024;
 export const MOST_WARNINGS = 20;
 const MOST_TEXT = 500;
 
