@@ -38,6 +38,7 @@ const flags = new Command()
   .option('--frozen-stages <count>', "how many of the backbone's four stages keep their weights", parseWholeNumber, 0)
   .option('--pixels <count>', "the pictures' width and height", parseCount, 224)
   .option('--recordings <count>', 'for each drone code', parseCount, 30)
+  .option('--milliseconds <count>', 'of each recording; two give a picture', parseCount, 4)
   .option('--jobs <count>', 'threads', parseCount, availableParallelism())
   .option('--separate', 'train a model for each task, instead of one with a last layer for each')
   .option('--work <folder>', 'keeps recordings and pictures between runs', join(tmpdir(), 'lapwing-radio-published'))
@@ -49,11 +50,11 @@ const rows: string[] = flags.rows.filter((name: string) => ROWS.has(name));
 const recipeOf = (row: string) => radioRecipe({ ...ROWS.get(row), pixels });
 const note = (text: string): void => console.error(`[${process.uptime().toFixed(0)} s] ${text}`);
 
-async function simulated(layout: 'dronerf-sigmf' | 'dronerfa', recordings: number, seconds: number) {
-  const folder = join(flags.work, `${layout}-${recordings}`);
+async function simulated(layout: 'dronerf-sigmf' | 'dronerfa', recordings: number, milliseconds: number) {
+  const folder = join(flags.work, `${layout}-${recordings}-${milliseconds}ms`);
   if (!existsSync(folder)) {
     await rm(`${folder}.part`, { recursive: true, force: true });
-    await radio.writeSimulatedDataset(`${folder}.part`, { layout, recordings, seconds, jobs });
+    await radio.writeSimulatedDataset(`${folder}.part`, { layout, recordings, seconds: milliseconds / 1000, jobs });
     await rename(`${folder}.part`, folder);
     note(`simulated ${folder}`);
   }
@@ -66,8 +67,8 @@ function cell(scores: radio.TaskScores | undefined): string {
 }
 
 async function fillTable(): Promise<void> {
-  const all = await simulated('dronerf-sigmf', flags.recordings, 4e-3);
-  const other = await simulated('dronerfa', Math.ceil(flags.recordings / 10), 2e-3);
+  const all = await simulated('dronerf-sigmf', flags.recordings, flags.milliseconds);
+  const other = await simulated('dronerfa', Math.ceil(flags.recordings / 10), 2);
   const [training, test] = ['train', 'test'].map((part) => all.filter(({ split }) => split === part));
   const models = flags.separate
     ? 'a model for each task'

@@ -1,5 +1,6 @@
 // Invented stand-ins for DroneRF's ten codes. Its drones all use Wi-Fi, so the types differ in packet format and the
 // modes in traffic. Packets come far more often than a real drone's, so that two milliseconds show the mode.
+import type { Random } from '../../../core/random.js';
 import { Mixer } from '../../../dsp/mixer.js';
 import { Draws, type Split } from '../../simulation/radio/draws.js';
 import { fsk, wifiSpread } from '../../simulation/radio/modulations.js';
@@ -69,6 +70,12 @@ function linkOf(code: string, draws: Draws, seconds: number, channelsHz: readonl
     sent.push({ waveform, startSeconds, frequencyHz: draws.uniform(2404e6, 2476e6) });
   }
   return sent;
+}
+
+/** The method assumes a link with a channel to itself. Under a louder access point, its label would say nothing of the picture. */
+export function separateChannels(random: Random): [own: number, others: number] {
+  const [own, others] = random.shuffled(WIFI_CHANNELS_HZ);
+  return [own!, others!];
 }
 
 /** What one receiver hears. Receivers that share a code and seed hear the same scene, each with its own gain and faults. */

@@ -30,9 +30,10 @@ export interface PublishedRadioOptions extends Omit<TrainingOptions, 'from'>, Dr
 
 const DEFAULT_STEPS = 2000;
 const DEFAULT_BATCH_SIZE = 16;
-const LEARNING_RATE = 1e-3;
-/** Weights from ImageNet need less change than new ones. */
-const BACKBONE_PACE = 0.5;
+/** High for fine-tuning, since these pictures are far from ImageNet's. */
+const LEARNING_RATE = 2.4e-3;
+/** The last layers start from nothing. */
+const HEAD_PACE = 2.5;
 
 /** Gives the bytes of a model file. */
 export async function trainPublishedRadio(
@@ -58,7 +59,7 @@ export async function trainPublishedRadio(
     },
     layout: 'batch-first',
     frozen: (name) => frozenStages > 0 && inBackbone(name) && Number(/layer(\d)/.exec(name)?.[1] ?? 0) <= frozenStages,
-    pace: (name) => (backbone && inBackbone(name) ? BACKBONE_PACE : 1),
+    pace: (name) => (inBackbone(name) ? 1 : HEAD_PACE),
     initial: backbone?.weights,
     batchSize,
     learningRate: LEARNING_RATE,
