@@ -21,7 +21,7 @@ export async function loadRadioModel(path = SHIPPED_RADIO_MODEL): Promise<RadioM
   return openRadioModel(await readModel(path), path);
 }
 
-export async function openRadioModel(model: Model, source: string): Promise<RadioModel> {
+async function openRadioModel(model: Model, source: string): Promise<RadioModel> {
   checkRadioModel(model, source);
   const bursts = await model.session(['burstShares']);
   const groups = await model.session(['groupShares']);

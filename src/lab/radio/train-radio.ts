@@ -52,7 +52,7 @@ export async function trainRadio(options: RadioTrainingOptions = {}): Promise<Ui
   return trainOnRecordings(recordings, options, base?.weights());
 }
 
-export async function trainOnRecordings(
+async function trainOnRecordings(
   recordings: readonly LabelledBlock[][],
   options: RadioTrainingOptions,
   initial: Weights | undefined,

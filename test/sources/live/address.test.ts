@@ -49,5 +49,7 @@ it.each([
   ['win32', 'video', 'Boson', '-f dshow -i video=Boson'],
   ['win32', 'sound', 'Mic (USB)', '-f dshow -i audio=Mic (USB)'],
 ])('names a device on %s for %s', (platform, wanted, name, ending) => {
-  expect(inputArguments({ kind: 'device', name }, wanted, {}, platform).args.join(' ').slice(-ending.length)).toBe(ending);
+  expect(inputArguments({ kind: 'device', name }, wanted, {}, platform).args.join(' ').slice(-ending.length)).toBe(
+    ending,
+  );
 });

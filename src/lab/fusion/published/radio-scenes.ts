@@ -2,7 +2,7 @@
 import { Random } from '../../../core/random.js';
 import { type HeardBand, PICTURE_SPAN } from '../../../radio/published/chain.js';
 import { DRONE_RF_CODES } from '../../datasets/radio.js';
-import { hearCode, type Listening, WIFI_CHANNELS_HZ } from '../../radio/published/simulated-links.js';
+import { hearCode, type Listening, separateChannels, WIFI_CHANNELS_HZ } from '../../radio/published/simulated-links.js';
 import type { Split } from '../../simulation/radio/draws.js';
 import { several } from '../../simulation/radio/transmission.js';
 
@@ -32,9 +32,7 @@ export const RADIO_CONDITIONS = Object.keys(CONDITIONS) as RadioCondition[];
 
 export function hearScene(hasDrone: boolean, condition: RadioCondition, split: Split, seed: number): HeardBand {
   const random = new Random(seed);
-  // The method assumes a link with a channel to itself. Busy Wi-Fi is what breaks that.
-  const [own, others] = random.shuffled(WIFI_CHANNELS_HZ);
-  const channelsHz = [own!, others!] as const;
+  const channelsHz = separateChannels(random);
   const listening = { ...TUNING, seconds: PICTURE_SPAN.seconds, split, channelsHz, ...CONDITIONS[condition](random) };
   return { ...TUNING, runs: [hearCode(hasDrone ? random.pick(DRONE_CODES) : BACKGROUND_CODE, seed, listening)] };
 }

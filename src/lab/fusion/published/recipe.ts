@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { DESIGNS, isSideFor } from '../../../camera/whole-frame/design.js';
-import { InputError } from '../../../core/errors.js';
 import { CAMERA_CLASSES } from '../../../core/evidence.js';
 import { type Encoder, FUSION_NETWORKS, NETWORK_NAMES, tokenInputs } from '../../../fusion/published/network.js';
 import type { Graph, Value } from '../../../nn/index.js';
 import { PICTURE_KINDS } from '../../../radio/published/pictures.js';
+import { parseSwitches } from '../../switches.js';
 
 export const MODEL_KIND = 'rf-visual-fusion';
 
@@ -25,10 +25,8 @@ const schema = z.strictObject({
 export type FusionRecipe = z.infer<typeof schema>;
 
 /** `origin` names the switches in a message. */
-export function fusionRecipe(switches: object, origin = 'the recipe'): FusionRecipe {
-  const { data, error } = schema.safeParse(switches);
-  if (data) return data;
-  throw new InputError(`${origin}: ${error.issues[0]!.path.join('.')}: ${error.issues[0]!.message}`);
+export function fusionRecipe(switches: object, origin?: string): FusionRecipe {
+  return parseSwitches(schema, switches, origin);
 }
 
 export function tokenLengths({ frozenStages }: FusionRecipe): Record<Encoder, number> {

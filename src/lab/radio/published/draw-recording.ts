@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFile } from 'atomically';
@@ -6,7 +5,7 @@ import { explainWriteFailure } from '../../../outputs/write-failure.js';
 import { PICTURE_SPAN, PUBLISHED_EEMD, PUBLISHED_SENSING, picturesOf } from '../../../radio/published/chain.js';
 import { PICTURE_KINDS } from '../../../radio/published/pictures.js';
 import { openIq } from '../../../sources/iq/index.js';
-import { fingerprint } from '../../datasets/fingerprint.js';
+import { fingerprint, fingerprintOfJson } from '../../datasets/fingerprint.js';
 import type { LabelledRadio } from '../../datasets/radio.js';
 import { momentsOf } from './moments.js';
 import type { RadioRecipe } from './recipe.js';
@@ -28,12 +27,10 @@ export interface Drawn {
   readonly pictures: readonly Uint8Array[];
 }
 
-const sha256Of = (parts: unknown): string => createHash('sha256').update(JSON.stringify(parts)).digest('hex');
-
 async function fingerprintOf({ files }: LabelledRadio): Promise<string> {
   const parts: string[] = [];
   for (const { path } of files) parts.push(await fingerprint({ path: (await openIq(path)).dataPath ?? path }));
-  return sha256Of(parts);
+  return fingerprintOfJson(parts);
 }
 
 export async function drawRecording({ recording, recipe, cacheFolder, skip }: DrawingJob): Promise<Drawn> {
@@ -42,7 +39,7 @@ export async function drawRecording({ recording, recipe, cacheFolder, skip }: Dr
   const { eemd, compression, pixels, pictures: most, csvReading } = recipe;
   const fixed = [DRAWING_VERSION, PUBLISHED_EEMD, PUBLISHED_SENSING, PICTURE_SPAN];
   const cachePath =
-    cacheFolder && join(cacheFolder, sha256Of([sha256, fixed, eemd, compression, pixels, most, csvReading]));
+    cacheFolder && join(cacheFolder, fingerprintOfJson([sha256, fixed, eemd, compression, pixels, most, csvReading]));
   // Both kinds are kept, moment by moment: the second costs next to nothing.
   let bytes = cachePath ? await readFile(cachePath).catch(() => undefined) : undefined;
   if (!bytes) {

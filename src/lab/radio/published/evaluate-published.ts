@@ -1,6 +1,7 @@
 import { InputError } from '../../../core/errors.js';
 import { softmax, sum } from '../../../core/numbers.js';
 import type { Model } from '../../../nn/model.js';
+import { requireKind } from '../../../nn/suitability.js';
 import { type LabelledRadio, RADIO_TASKS, type RadioTask } from '../../datasets/radio.js';
 import { type DrawingOptions, drawAll } from './draw-all.js';
 import { MODEL_KIND, radioRecipe } from './recipe.js';
@@ -41,9 +42,8 @@ export async function evaluatePublishedRadio(
   model: Model,
   { source = 'the model', ...options }: DrawingOptions & { readonly source?: string } = {},
 ): Promise<PublishedRadioEvaluation> {
-  const { kind, preprocessing, trainedOn } = model.metadata;
-  if (kind !== MODEL_KIND)
-    throw new InputError(`${source}: it is a model for ${kind}, not of the published radio recipe`);
+  requireKind(model.metadata, source, [MODEL_KIND], 'the published radio recipe');
+  const { preprocessing, trainedOn } = model.metadata;
   const recipe = radioRecipe(preprocessing, source);
   const tasks = recipe.tasks.filter((task) => recordings.some(({ labels }) => labels[task]));
   if (tasks.length === 0)

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { InputError } from '../../../core/errors.js';
 import { concat, dense, type Graph, mean, resNet50, type Value } from '../../../nn/index.js';
 import { PICTURE_KINDS } from '../../../radio/published/pictures.js';
 import { RADIO_TASKS, type RadioTask } from '../../datasets/radio.js';
+import { parseSwitches } from '../../switches.js';
 
 export const MODEL_KIND = 'rf-pictures';
 export const BACKBONE_NAME = 'resnet';
@@ -25,10 +25,8 @@ const schema = z.strictObject({
 export type RadioRecipe = z.infer<typeof schema>;
 
 /** What is left out is as published. `origin` names the switches in a message. */
-export function radioRecipe(switches: object, origin = 'the recipe'): RadioRecipe {
-  const { data, error } = schema.safeParse(switches);
-  if (data) return data;
-  throw new InputError(`${origin}: ${error.issues[0]!.path.join('.')}: ${error.issues[0]!.message}`);
+export function radioRecipe(switches: object, origin?: string): RadioRecipe {
+  return parseSwitches(schema, switches, origin);
 }
 
 /** Logits for each task, from grey pictures that run from 0 to 1. */
