@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { ColourPicture, windowOn } from '../../src/camera/whole-frame/colour-picture.js';
 import { centreOf } from '../../src/core/box.js';
 import { Mipmap } from '../../src/dsp/mipmap.js';
-import { boxIn, windowOf } from '../../src/lab/whole-frame/framing.js';
+import { boxIn, windowOf } from '../../src/lab/camera/framing.js';
 
 const SIDE = 128;
 const picture = (level) =>
